@@ -1,0 +1,1 @@
+"""Deliberations between LLM personas, as LangGraph state graphs."""

@@ -1,0 +1,29 @@
+"""The `folkmoot` command."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from folkmoot.cli import commands
+from folkmoot.records.errors import FolkmootError
+
+app = typer.Typer(
+    help="Run deliberations between LLM personas, judge them, and compare conditions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they print local variables, which may hold a key
+    rich_markup_mode=None,
+)
+app.callback()(lambda: None)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.command(module.name.rstrip("_"))(import_module(f"{commands.__name__}.{module.name}").command)
+
+
+def main() -> None:
+    try:
+        app()
+    except FolkmootError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

@@ -1,0 +1,1 @@
+"""The wiring of the LangGraph graphs, and the nodes that call subgraphs."""

@@ -1,0 +1,1 @@
+"""Bundled scenarios, studies and rubrics, in YAML."""

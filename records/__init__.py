@@ -1,0 +1,1 @@
+"""The types that Folkmoot stores, and reading and writing them."""

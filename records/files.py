@@ -1,0 +1,47 @@
+"""Reading users' files, and writing ours so that a crash never leaves half of one."""
+
+from pathlib import Path
+from uuid import uuid4
+
+from folkmoot.records.errors import FolkmootError, InputError
+
+MEGABYTE = 1_000_000
+
+
+def check_file(path: Path, limit: int) -> None:
+    """Refuse a file that is missing or larger than `limit` bytes, without reading it."""
+    if not path.is_file():
+        raise InputError(f"{path}: {'this is a folder, not a file' if path.is_dir() else 'no such file'}.")
+    if (size := path.stat().st_size) > limit:
+        raise InputError(f"{path}: {size / MEGABYTE:,.1f} MB is past the limit of {limit / MEGABYTE:g} MB.")
+
+
+def read_text(path: Path, limit: int) -> str:
+    check_file(path, limit)
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(
+            f'{path}: this is not UTF-8 text. Save it again as UTF-8 (in Excel, as "CSV UTF-8").'
+        ) from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> FolkmootError:
+    return FolkmootError(
+        f"Cannot write {path}: {error.strerror}. Mend that, then run the same command again."
+    )

@@ -1,0 +1,102 @@
+"""The journal: a line for each finished call. It is the audit trail, and it is how work resumes."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import zstandard
+from pydantic import ValidationError
+
+from folkmoot.records.base import Record, digest
+from folkmoot.records.errors import InputError
+from folkmoot.records.files import cannot_write, write_atomically
+from folkmoot.records.usage import Usage
+
+OPEN_FILE = "journal.jsonl"
+PACKED_FILE = "journal.jsonl.zst"
+
+
+class Call(Record):
+    place: str
+    request: dict[str, Any]
+    reply: str  # raw, before any mending
+    finish_reason: str | None = None
+    seed: int | None = None
+    model: str | None = None  # as the server named it
+    usage: Usage = Usage()
+
+
+def read_journal(folder: Path) -> Iterator[Call]:
+    """Every call in a run's folder, oldest first."""
+    if (packed := folder / PACKED_FILE).exists():
+        try:
+            with packed.open("rb") as file:
+                unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+                yield from _calls(io.BufferedReader(unpacked))
+        except zstandard.ZstdError:
+            raise InputError(f"{packed} is damaged. Restore it, or move it away to go on.") from None
+    if (unpacked_yet := folder / OPEN_FILE).exists():
+        with unpacked_yet.open("rb") as file:
+            yield from _calls(file)
+
+
+def _calls(lines: io.BufferedReader) -> Iterator[Call]:
+    for line in lines:
+        with contextlib.suppress(ValidationError):  # a line torn by a crash: that call is made again
+            yield Call.model_validate_json(line)
+
+
+class Journal:
+    """The calls of one run. Without a folder it is kept in memory alone."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self.usage = Usage()
+        self._by_place: dict[str, dict[str, Call]] = {}
+        for call in read_journal(folder) if folder else ():
+            self._remember(call)
+
+    def find(self, place: str, request: dict[str, Any]) -> Call | None:
+        """The finished call with this place and request, if there is one."""
+        calls = self._by_place.get(place)
+        return calls.get(digest(request)) if calls else None
+
+    def add(self, call: Call) -> None:
+        if self.folder:
+            path = self.folder / OPEN_FILE
+            try:
+                with path.open("ab+") as file:
+                    file.write(_after_torn_line(file) + call.model_dump_json().encode() + b"\n")
+            except OSError as error:
+                raise cannot_write(path, error) from None
+        self._remember(call)
+
+    def pack(self) -> None:
+        """Compress the lines added since the last time. Prompts share prefixes, so they shrink greatly."""
+        if self.folder is None or not (lines := self.folder / OPEN_FILE).exists():
+            return
+        packed = self.folder / PACKED_FILE
+        frames = io.BytesIO()
+        frames.write(packed.read_bytes() if packed.exists() else b"")
+        with lines.open("rb") as file, zstandard.ZstdCompressor().stream_writer(frames, closefd=False) as out:
+            for line in file:
+                if line.endswith(b"\n"):
+                    out.write(line)
+        write_atomically(packed, frames.getvalue())
+        lines.unlink()
+
+    def _remember(self, call: Call) -> None:
+        calls = self._by_place.setdefault(call.place, {})
+        # A crash while packing leaves a call in both files, and it must count once.
+        if (key := digest(call.request)) not in calls:
+            calls[key] = call.model_copy(update={"request": {}})
+            self.usage += call.usage
+
+
+def _after_torn_line(file: io.BufferedRandom) -> bytes:
+    if file.tell() == 0:
+        return b""
+    file.seek(-1, io.SEEK_END)
+    return b"" if file.read(1) == b"\n" else b"\n"

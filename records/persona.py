@@ -1,0 +1,55 @@
+"""A persona: one participant's card."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from folkmoot.records.base import Choice, Form, Many, fault
+
+
+def _per_cent(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.strip().removesuffix("%")
+    if isinstance(value, float) and 0 < value < 1:
+        raise fault(f"give a whole number of per cent, such as {round(value * 100)}, not {value}.")
+    return value
+
+
+def tidy_name(name: str) -> str:
+    """A name on one line, with single spaces and composed accents."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+Percent = Annotated[int, Field(ge=0, le=100), BeforeValidator(_per_cent)]
+Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(tidy_name)]
+
+
+class Persona(Form):
+    name: Name
+    role: str = ""
+    position: str = ""
+    conviction: Percent | None = None
+
+    # The rich identity, which `identity: role` leaves out.
+    age: int | None = Field(default=None, ge=0, le=150)
+    gender: str = ""
+    pronouns: str = ""
+    place: str = ""
+    background: str = ""
+    values: str = ""
+
+    # Conditions, in free text.
+    personality: str = ""
+    tone: str = ""
+    manner: str = ""
+
+    # Private: never in another's prompt.
+    goal: str = ""
+    secret: str = ""
+    knows: Many[str] = []
+    briefing: Many[str] = []
+
+    model: str | None = None
+    reasoning: Many[Choice] | None = None  # None: as the scenario says
+    human: bool = False

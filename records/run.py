@@ -1,0 +1,62 @@
+"""The run record, `run.json`: the same for simulated and imported deliberations."""
+
+import json
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ValidationError
+
+from folkmoot.records.base import Record
+from folkmoot.records.decision import Decision
+from folkmoot.records.errors import InputError
+from folkmoot.records.files import MEGABYTE, read_text, write_atomically
+from folkmoot.records.reflection import Reflection
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.score import Judging, Score
+from folkmoot.records.turn import Turn
+from folkmoot.records.usage import Usage
+
+FORMAT = 1
+RUN_FILE = "run.json"
+MAX_BYTES = 1000 * MEGABYTE
+
+
+class Run(Record):
+    format: int = FORMAT
+    status: Literal["complete", "incomplete"] = "incomplete"
+    error: str | None = None  # why it is incomplete
+    simulated: bool = True
+    imported_from: str | None = None  # the format of the file, never its name
+    scenario: Scenario
+    turns: list[Turn] = []
+    decision: Decision | None = None
+    ended_by: str | None = None
+    scores: list[Score] = []
+    judgings: list[Judging] = []
+    reflections: list[Reflection] = []
+    usage: Usage = Usage()
+
+    @property
+    def speaking_models(self) -> list[str]:
+        """The models that played the personas."""
+        models = (p.model or self.scenario.model for p in self.scenario.cast if not p.human)
+        return [model for model in dict.fromkeys(models) if model]
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / RUN_FILE, self.model_dump_json(indent=1))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read a run's folder, or its `run.json`."""
+        file = path / RUN_FILE if path.is_dir() else path
+        try:
+            data = json.loads(read_text(file, MAX_BYTES))
+            if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+                raise InputError(f"{file} has format {data['format']}. Upgrade Folkmoot to read it.")
+            return cls.model_validate(data)
+        except json.JSONDecodeError as error:
+            raise InputError(f"{file}:{error.lineno}: this is not a run record ({error.msg}).") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            key = ".".join(map(str, first["loc"]))
+            raise InputError(f"{file}: this is not a run record ({key}: {first['msg']}).") from None

@@ -1,0 +1,144 @@
+"""A scenario: everything that defines one deliberation."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from folkmoot.records.base import Choice, Form, Many, fault
+from folkmoot.records.errors import suggest
+from folkmoot.records.persona import Percent, Persona
+
+MAX_PERSONAS = 500
+MAX_CAST = 50
+MAX_TURNS = 20_000
+
+Rule = Literal["give_reasons", "answer_someone", "no_repeats", "final_position"]
+DecisionMethod = Literal["none", "majority", "ranked", "mediated"]
+Relationship = Literal["stranger", "name", "acquaintance", "friend", "partner", "family"]
+
+# The tags stand in brackets so that error messages can leave them out of a key's path.
+Personas = Annotated[
+    Annotated[list[Persona], Field(min_length=1), Tag("[cards]")]
+    | Annotated[int, Field(ge=2, le=MAX_CAST), Tag("[count]")],
+    Discriminator(lambda value: "[count]" if isinstance(value, int | float) else "[cards]"),
+]
+
+
+class Sampling(Form):
+    """What is None is left to the server."""
+
+    temperature: float | None = Field(default=0.7, ge=0, le=2)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    top_k: int | None = Field(default=None, ge=0)
+    min_p: float | None = Field(default=None, ge=0, le=1)
+    frequency_penalty: float | None = Field(default=None, ge=-2, le=2)
+    presence_penalty: float | None = Field(default=None, ge=-2, le=2)
+    repeat_penalty: float | None = Field(default=None, gt=0)
+    max_tokens: int = Field(default=300, ge=1)
+
+
+class Scenario(Form):
+    topic: str = Field(min_length=1)
+    personas: Personas
+    situation: str = ""
+    conviction: Percent | None = None
+    identity: Literal["rich", "role"] = "rich"
+    relationship: Relationship | None = None
+
+    moderator: Choice = Choice(name="round_robin")
+    order: Many[str] = []  # the seating, by name; empty: as the personas are listed
+    perspective: Literal["shared", "mirrored", "isolated"] = "shared"
+    remind: bool = False
+    actions: bool = False
+    closing: bool = False
+    rules: Many[Rule] = []
+    max_sentences: int | None = Field(default=None, ge=1)
+    enforce: bool = False
+
+    rounds: int = Field(default=5, ge=0)
+    turns: int | None = Field(default=None, ge=1)
+    max_calls: int | None = Field(default=None, ge=1)
+    max_cost: float | None = Field(default=None, gt=0)
+    stop_on: Many[Literal["consensus", "stall"]] = []
+
+    reasoning: Many[Choice] = []
+    carry_over: bool = True
+    memory: bool = True
+    window: int = Field(default=6000, ge=100)
+    briefing: Many[str] = []
+    follows: Many[str] = []
+
+    decision: DecisionMethod = "none"
+    options: Many[str] = []
+    answer: str | None = None
+    poll: bool = False
+
+    judges: Many[Choice] = [Choice(name="measures")]
+    themes: dict[str, str] = {}  # name: description
+
+    model: str | None = None
+    moderator_model: str | None = None
+    judge_model: str | None = None
+    sampling: Sampling = Sampling()
+    prompts: dict[str, str] = {}  # template name: the text that replaces it
+    seed: int = 42
+
+    # Filled in when the scenario is resolved.
+    version: str | None = None
+    digests: dict[str, str] = {}  # of the documents, code and embeddings that the run depends on
+
+    @property
+    def cast(self) -> list[Persona]:
+        """The personas in their seats. Empty until the model has cast them, if it is asked to."""
+        if isinstance(self.personas, int):
+            return []
+        seat = {name: place for place, name in enumerate(self.order)}
+        return sorted(self.personas, key=lambda persona: seat.get(persona.name, len(seat)))
+
+    @property
+    def size(self) -> int:
+        return self.personas if isinstance(self.personas, int) else len(self.personas)
+
+    @property
+    def turn_limit(self) -> int:
+        """How many turns the participants may take, closing statements aside."""
+        return min(self.rounds * self.size, self.turns or self.rounds * self.size)
+
+    def persona(self, name: str) -> Persona:
+        return next(persona for persona in self.cast if persona.name == name)
+
+    def strategies_of(self, persona: Persona) -> list[Choice]:
+        return self.reasoning if persona.reasoning is None else persona.reasoning
+
+    @model_validator(mode="before")
+    @classmethod
+    def _themes_may_be_a_list(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(themes := data.get("themes"), list):
+            return data | {"themes": {str(theme): str(theme) for theme in themes}}
+        return data
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.turns and "rounds" not in self.model_fields_set:
+            self.rounds = math.ceil(self.turns / self.size)
+        if not isinstance(self.personas, int):
+            self._check_names([persona.name for persona in self.personas])
+        if len({option.casefold() for option in self.options}) < len(self.options):
+            raise fault("two options are the same.", "options")
+        if len(self.options) == 1:
+            raise fault("give at least two options, or none.", "options")
+        if self.answer is not None and self.answer not in self.options:
+            advice = suggest(self.answer, self.options) if self.options else "List them under `options`."
+            raise fault(f"'{self.answer}' is not one of the options. {advice}", "answer")
+        return self
+
+    def _check_names(self, names: list[str]) -> None:
+        seen = set()
+        for place, name in enumerate(names):
+            if name.casefold() in seen:
+                raise fault(f"two personas are called '{name}'.", "personas", place, "name")
+            seen.add(name.casefold())
+        for place, name in enumerate(self.order):
+            if name not in names:
+                raise fault(f"nobody is called '{name}'. {suggest(name, names)}", "order", place)

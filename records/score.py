@@ -1,0 +1,31 @@
+"""What judges found, and how they went about it."""
+
+from typing import Literal
+
+from folkmoot.records.base import Record
+
+
+class Score(Record):
+    judge: str
+    dimension: str
+    subject: str | None = None  # a speaker; None for the discussion as a whole
+    value: float | None  # None where no valid score was had
+    reason: str
+    turns: list[int] = []  # the turns that it rests on
+
+    round: int | None = None  # set where it scores one round
+    turn: int | None = None  # set where it scores one turn
+    label: str | None = None  # a category, such as a theme
+    spread: float | None = None  # the standard deviation over several samples
+    model: str | None = None  # None for a judge that needs no chat model
+
+
+class Judging(Record):
+    """One judge's pass over a run."""
+
+    judge: str
+    model: str | None = None
+    check: Literal["passed", "failed", "skipped"] | None = None
+    self_judged: bool = False
+    parts: int = 1  # more where the transcript was longer than the judge's context
+    note: str = ""

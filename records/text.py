@@ -1,0 +1,34 @@
+"""Words, sentences and tokens, counted the same way everywhere."""
+
+import re
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs: each counts as a word
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents and Indic vowel signs, which \w leaves out
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)*")
+
+_ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "vs", "[Hh]on", r"e\.g", r"i\.e", r"U\.[SK]")
+_NOT_ABBREVIATED = "".join(rf"(?<!\b{short}\.)" for short in _ABBREVIATIONS)
+_BETWEEN_SENTENCES = re.compile(
+    rf"(?:(?<=[.!?…؟।])|(?<=[.!?…][\"'”’)]))(?=\s){_NOT_ABBREVIATED}(?<!^\d\.)\s+|(?<=[。！？])|\n",
+    re.MULTILINE,
+)
+
+
+def words(text: str) -> list[str]:
+    """The words of a text, in lower case."""
+    return _WORD.findall(text.lower())
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for piece in _BETWEEN_SENTENCES.split(text) if (sentence := piece.strip())]
+
+
+def estimate_tokens(text: str) -> int:
+    """Four bytes a token: close for English, and the same for every model, so that runs compare."""
+    return (len(text.encode()) + 3) // 4
+
+
+def counted(number: int, noun: str) -> str:
+    """For example "1 turn" or "1,200 turns"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

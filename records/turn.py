@@ -1,0 +1,67 @@
+"""A turn: what was said, and what lay behind it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from folkmoot.records.base import Record
+
+Kind = Literal["speech", "action", "gesture", "pass", "leave", "closing", "moderator"]
+
+
+class Recollection(Record):
+    """An excerpt that memory brought to a speaker's mind."""
+
+    kind: Literal["point", "objection", "own", "briefing", "earlier"]
+    text: str
+    speaker: str | None = None
+    round: int | None = None
+    turn: int | None = None  # an id in this run's transcript
+    source: str | None = None  # the document, or the earlier run's topic
+
+
+@dataclass(frozen=True, slots=True)
+class PublicTurn:
+    """What everyone in the room knows of a turn."""
+
+    id: int
+    round: int
+    speaker: str
+    kind: Kind
+    text: str
+    phase: str | None = None
+    trigger: str | None = None
+
+    @property
+    def takes_the_floor(self) -> bool:
+        """Whether it counts towards a round: a participant's turn in the discussion itself."""
+        return self.kind not in ("moderator", "closing")
+
+
+class Turn(Record):
+    id: int
+    round: int
+    speaker: str
+    kind: Kind = "speech"
+    text: str
+    truncated: bool = False  # the model was cut off by max_tokens
+    human: bool = False  # a person typed it, in a simulated run
+    start: float | None = None  # seconds, in an imported transcript that has times
+    end: float | None = None
+
+    phase: str | None = None  # of the moderator's agenda
+    trigger: str | None = None  # why the moderator stepped in
+    sees_from: int = 1  # the first turn that the speaker's prompt held verbatim
+    window: int | None = None  # tokens, once a full context has forced the window to shrink
+
+    # Private to the speaker.
+    nudge: str | None = None
+    recalled: list[Recollection] = []
+    reasoning: dict[str, Any] = {}  # strategy: what it found
+    failures: dict[str, str] = {}  # step: why it gave nothing
+    breaches: list[str] = []  # rules that the first draft broke
+    first_draft: str | None = None
+
+    @cached_property
+    def public(self) -> PublicTurn:
+        return PublicTurn(self.id, self.round, self.speaker, self.kind, self.text, self.phase, self.trigger)

@@ -1,0 +1,20 @@
+"""What calls to models have used."""
+
+from folkmoot.records.base import Record
+
+
+class Usage(Record):
+    calls: int = 0
+    input_tokens: int = 0  # the cached ones included
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0  # US dollars; None once a call's price is unknown
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )

@@ -1,0 +1,1 @@
+"""Carrying work out: locking, resuming and saving runs and studies."""

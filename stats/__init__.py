@@ -1,0 +1,1 @@
+"""Tests of difference and of agreement."""

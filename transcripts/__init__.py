@@ -1,0 +1,1 @@
+"""Importers of real transcripts, and the anonymiser."""
