@@ -1,0 +1,231 @@
+"""The one way to call a model."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel
+
+from folkmoot.models.answers import read_answer
+from folkmoot.models.errors import BudgetSpent, CallFailed, CapReached, ContextFull, NoAnswer
+from folkmoot.models.limits import Limits, cap_met
+from folkmoot.models.loops import loop_scope
+from folkmoot.models.mend import mend_speech, whole_sentences, without_thinking
+from folkmoot.models.providers import Connection, adopt, connect
+from folkmoot.models.quirks import Message
+from folkmoot.models.schemas import Schema, outline, schema_of
+from folkmoot.models.sending import REFUSED, send
+from folkmoot.prompts.templates import Templates
+from folkmoot.records.base import derive_seed
+from folkmoot.records.errors import InputError
+from folkmoot.records.journal import Call, Journal
+from folkmoot.records.scenario import Sampling
+from folkmoot.records.usage import Usage
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+__all__ = ["Caller", "Message", "Reply"]
+
+T = TypeVar("T", bound=BaseModel)
+Answer = TypeVar("Answer")
+
+ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    truncated: bool = False
+
+
+class Caller:
+    """Makes the calls of one run, each of them once: what the journal holds is not asked again."""
+
+    def __init__(
+        self,
+        seed: int,
+        journal: Journal,
+        *,
+        templates: Templates,
+        objects: Mapping[str, "BaseChatModel"] = {},
+        max_calls: int | None = None,
+        max_cost: float | None = None,
+        limits: Limits | None = None,
+    ) -> None:
+        self._seed = seed
+        self._journal = journal
+        self._templates = templates
+        self._objects = objects
+        self._caps = (max_calls, max_cost)
+        self._limits = limits
+        self._adopted: dict[str, Connection] = {}
+        self._calls = journal.usage.calls  # those in flight included
+        self._used = Usage()
+        self._thinkers: set[str] = set()
+        self._under_way: set[asyncio.Future[None]] = set()
+        self._writing = threading.Lock()
+
+    @property
+    def usage(self) -> Usage:
+        return self._journal.usage
+
+    def cap_reached(self) -> str | None:
+        """The cap that the calls so far have met. A resumed run meets it where the first one did."""
+        return cap_met(self._used.calls, self._used.cost, *self._caps)
+
+    async def say(
+        self,
+        messages: Sequence[Message],
+        *,
+        model: str,
+        place: str,
+        sampling: Sampling,
+        speaker: str = "",
+        others: Sequence[str] = (),
+    ) -> Reply:
+        """Free text, mended."""
+
+        def read(text: str, cut_off: bool) -> Reply:
+            if not (speech := mend_speech(text, speaker, others)):
+                raise ValueError("the reply held no words of the speaker's own")
+            # A reply that ran on as someone else was cut off in their turn, not in this one.
+            if cut_off and mend_speech(text + "x", speaker, others) != speech:
+                return Reply(whole_sentences(speech), truncated=True)
+            return Reply(speech)
+
+        return await self._until_valid(messages, model, place, sampling, None, read)
+
+    async def ask(
+        self,
+        messages: Sequence[Message],
+        schema: type[T],
+        *,
+        model: str,
+        place: str,
+        sampling: Sampling,
+        check: Callable[[T], None] | None = None,
+    ) -> T:
+        """A typed answer. `check` may raise ValueError with a fault in plain words, to tell the model."""
+
+        def read(text: str, cut_off: bool) -> T:
+            answer = read_answer(text, schema, cut_off=cut_off)
+            if check:
+                check(answer)
+            return answer
+
+        wanted = schema_of(schema)
+        messages = _with_note(messages, self._templates.render("retry/format", outline=outline(wanted)))
+        return await self._until_valid(messages, model, place, sampling, wanted, read)
+
+    async def _until_valid(
+        self,
+        messages: Sequence[Message],
+        model: str,
+        place: str,
+        sampling: Sampling,
+        schema: Schema | None,
+        read: Callable[[str, bool], Answer],
+    ) -> Answer:
+        asked = list(messages)
+        request: dict[str, Any] = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
+        if schema:
+            request["schema"] = schema
+        for attempt in range(1, ATTEMPTS + 1):
+            here = place if attempt == 1 else f"{place}#{attempt}"
+            call = await self._call(
+                here, request | {"messages": asked, "seed": derive_seed(self._seed, here)}
+            )
+            self._used += call.usage
+            text, cut_off = without_thinking(call.reply), call.finish_reason == "length"
+            out_thought = cut_off and (not text or len(text) < len(call.reply.strip()) / 2)
+            if out_thought:
+                self._thinkers.add(model)
+            if call.finish_reason == REFUSED:
+                fault = "the model or its content filter refused to answer"
+            elif out_thought and (not text or attempt == 1):
+                fault = "the model spent all its tokens thinking"
+            else:
+                try:
+                    if not text:
+                        raise ValueError("the reply was empty")
+                    return read(text, cut_off)
+                except ValueError as error:
+                    fault = str(error).rstrip(".")
+                note = self._templates.render("retry/again", fault=fault, json=bool(schema))
+                asked = _with_note(messages, note)
+        raise NoAnswer(fault)
+
+    async def _call(self, place: str, request: dict[str, Any]) -> Call:
+        if found := self._journal.find(place, request):
+            return found
+        done = asyncio.get_running_loop().create_future()
+        self._under_way.add(done)
+        try:
+            try:
+                return await self._make(place, request)
+            finally:
+                self._under_way.remove(done)
+                done.set_result(None)
+        except (CapReached, BudgetSpent, CallFailed, ContextFull):
+            # Raising cancels the calls gathered with this one, which are paid for: let them land first.
+            if self._under_way:
+                await asyncio.wait(self._under_way)
+            raise
+
+    async def _make(self, place: str, request: dict[str, Any]) -> Call:
+        self._check_caps()
+        limits = self._limits or await (await loop_scope()).once(Limits, _default_limits)
+        connection = await self._connect(model := request["model"])
+        connection.quirks.thinks |= model in self._thinkers
+        if connection.price is None and (self._caps[1], limits.max_cost) != (None, None):
+            raise InputError(
+                f"max_cost cannot apply, since the price of {model} is unknown. "
+                "Set FOLKMOOT_PRICE to INPUT,OUTPUT in US dollars a million tokens, or use max_calls."
+            )
+        call = await send(connection, place, request, limits, self._permit)
+        if self._journal.folder:
+            await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, self._write, call))
+        else:
+            self._journal.add(call)
+        return call
+
+    async def _connect(self, model: str) -> Connection:
+        if model not in self._objects:
+            return await connect(model)
+        if model not in self._adopted:
+            self._adopted.setdefault(model, await asyncio.to_thread(adopt, model, self._objects[model]))
+        return self._adopted[model]
+
+    def _write(self, call: Call) -> None:
+        with self._writing:
+            self._journal.add(call)
+
+    def _check_caps(self) -> None:
+        if cap := cap_met(self._calls, self.usage.cost, *self._caps):
+            raise CapReached(cap)
+
+    @contextmanager
+    def _permit(self) -> Iterator[None]:
+        self._check_caps()
+        self._calls += 1
+        try:
+            yield
+        except BaseException:
+            self._calls -= 1
+            raise
+
+
+async def _default_limits() -> Limits:
+    return Limits()
+
+
+def _with_note(messages: Sequence[Message], note: str) -> list[Message]:
+    """The note goes at the very end, so that a server's cached prefix still holds."""
+    *earlier, last = messages
+    if last["role"] != "user":
+        return [*messages, {"role": "user", "content": note}]
+    return [*earlier, {"role": "user", "content": f"{last['content']}\n\n{note}"}]
