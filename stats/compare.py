@@ -1,0 +1,139 @@
+"""Compare conditions on one score."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from folkmoot.records.errors import InputError
+from folkmoot.records.text import counted
+from folkmoot.stats.comparison import ALPHA, Comparison, Effect, Group
+from folkmoot.stats.contrasts import contrasts
+from folkmoot.stats.design import Control, Design, Floats, is_noise
+from folkmoot.stats.effects import effects
+from folkmoot.stats.wording import finding
+
+FEW_CLUSTERS = 5
+UNEVEN_GAPS = 0.1  # between the largest and the smallest share of missing scores
+
+
+def compare(
+    frame: pd.DataFrame,
+    score: str,
+    by: str | Sequence[str],
+    control: Control = None,
+    pair: str | None = None,
+    *,
+    alongside: Sequence[str] = (),
+    seed: int = 42,
+) -> Comparison:
+    """Compare the conditions that the columns in `by` name.
+
+    `control` is a level, several levels, or a mapping of factor to level. Rows that share a value of `pair`
+    are one cluster. The mean of each column in `alongside` is given for every condition.
+    """
+    design = Design(frame, [by] if isinstance(by, str) else by, control, pair)
+    comparison = analyse(design, score, alongside, seed)
+    comparison.notes[:0] = design_notes(design)
+    conclude([comparison])
+    return comparison
+
+
+def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> Comparison:
+    """Everything but the correction and the findings, which depend on what else is being tested."""
+    by = [factor.name for factor in design.factors]
+    if score in (*by, design.pair):
+        raise InputError(f"'{score}' cannot both be the score and divide the rows.")
+    scores = design.scores(score)
+    means = design.unit_means(scores)
+    comparison = Comparison(
+        score=score,
+        by=by,
+        pair=design.pair,
+        clusters=len(means) if design.pair else None,
+        groups=list(_groups(design, scores, means, {name: design.scores(name) for name in alongside})),
+        contrasts=list(contrasts(design, means, seed)),
+        effects=list(effects(design, means)),
+    )
+    comparison.notes = list(_gap_notes(comparison))
+    return comparison
+
+
+def conclude(comparisons: Sequence[Comparison]) -> None:
+    """Apply Holm's correction to these comparisons as one family, and word their findings."""
+    family = [claim for comparison in comparisons for claim in comparison.claims if claim.p is not None]
+    if family:
+        raw = [max(c.p or 0, c.p_robust or 0) if isinstance(c, Effect) else c.p for c in family]
+        for claim, adjusted in zip(family, multipletests(raw, method="holm")[1], strict=True):
+            claim.p_adjusted = float(adjusted)
+    for comparison in comparisons:
+        comparison.family = len(family)
+        comparison.findings = [finding(comparison, claim) for claim in comparison.claims]
+
+
+def design_notes(design: Design) -> Iterator[str]:
+    units = len(design.unit_levels)
+    if design.pair is None:
+        yield "Each row counts as independent."
+    else:
+        yield (
+            f"The unit is the {design.pair}: {counted(units, 'cluster')}, "
+            f"{'with conditions paired within each' if design.within else 'each in one condition'}. "
+            "Rows of one cluster and condition count once, as their mean."
+        )
+        if 1 < units < FEW_CLUSTERS:
+            yield f"With only {units} clusters, only a large and steady difference can be detected."
+    if design.unplaced:
+        yield f"Left out for lack of a level or a cluster: {counted(design.unplaced, 'row')}."
+    for factor in design.factors:
+        if len(factor.levels) == 1:
+            yield f"{factor.name} has only the level {factor.levels[0]}, so it is not compared."
+    if empty := math.prod(len(factor.levels) for factor in design.factors) - len(design.conditions):
+        yield (
+            f"No rows for {counted(empty, 'combination')} of levels. "
+            "Two levels are compared only where both occur with the same other levels."
+        )
+
+
+def _groups(design: Design, scores: Floats, means: Floats, alongside: dict[str, Floats]) -> Iterator[Group]:
+    for place, condition in enumerate(design.conditions):
+        rows = np.flatnonzero(design.condition == place)
+        scored = rows[~np.isnan(scores[rows])]
+        units = means[np.unique(design.unit[scored]), design.cell[rows[0]]]
+        levels = {f.name: f.levels[level] for f, level in zip(design.factors, condition, strict=True)}
+        group = Group(
+            level=" / ".join(levels.values()) or "all",
+            levels=levels,
+            n=len(scored),
+            missing=len(rows) - len(scored),
+            units=len(units),
+            mean=_mean(units),
+            sd=units.std(ddof=1) if len(units) > 1 else None,
+            alongside={name: _mean(values[rows]) for name, values in alongside.items()},
+        )
+        if group.sd and not is_noise(units - units.mean(), units):
+            margin = stats.t.isf(ALPHA / 2, len(units) - 1) * group.sd / len(units) ** 0.5
+            group.interval = (float(units.mean() - margin), float(units.mean() + margin))
+        yield group
+
+
+def _mean(values: Floats) -> float | None:
+    return None if np.isnan(values).all() else float(np.nanmean(values))
+
+
+def _gap_notes(comparison: Comparison) -> Iterator[str]:
+    groups = comparison.groups
+    if missing := sum(group.missing for group in groups):
+        yield f"Missing and left out: {missing:,} of {counted(missing + sum(g.n for g in groups), 'score')}."
+    share = {group.level: group.missing / (group.n + group.missing) for group in groups}
+    fewest, most = min(share, key=share.__getitem__), max(share, key=share.__getitem__)
+    if missing > 1 and share[most] - share[fewest] > UNEVEN_GAPS:
+        yield (
+            f"Scores are missing unevenly, from {share[fewest]:.0%} ({fewest}) "
+            f"to {share[most]:.0%} ({most}), which can fake or hide an effect."
+        )
+    if any(c.test == "paired" and c.units != comparison.clusters for c in comparison.contrasts):
+        yield "A paired difference uses only the clusters with both scores, so it may not match the means."
