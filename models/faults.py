@@ -24,6 +24,7 @@ _MODEL = re.compile(
 _TEMPLATE = re.compile(r"system (role|message|prompt|instruction)|roles must alternate|developer instruction")
 # FastAPI's and vLLM's validation errors repeat the request, whose words must not be read as the fault.
 _ECHO = re.compile(r"""\\?['"]input\\?['"]: .*""", re.DOTALL)
+_SECRET = re.compile(r"\b(?:sk|gsk|xai|hf)[-_][\w*.-]{8,}|(?<=Bearer )\S+|(?<=://)[^/\s]+(?=@)")
 
 
 @dataclass(eq=False)
@@ -44,6 +45,11 @@ def diagnose(error: Exception) -> Fault:
     details = _ECHO.sub("", str(error)).lower()
     kind = _by_status(status, details) if isinstance(status, int) else _by_cause(error, details)
     return Fault(kind, said, details, _retry_after(getattr(response, "headers", {})))
+
+
+def redact(text: str, key: str = "") -> str:
+    """Servers quote the key that they refuse. A very short one is a placeholder, such as "ollama"."""
+    return _SECRET.sub("***", text.replace(key, "***") if len(key) > 7 else text)
 
 
 def about_system_role(fault: Fault) -> bool:

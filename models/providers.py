@@ -1,7 +1,6 @@
 """From a model's name to a LangChain chat model, with what is known about its server."""
 
 import asyncio
-import math
 import os
 import re
 from collections.abc import Awaitable, Callable
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from folkmoot.models.environment import number
 from folkmoot.models.errors import ModelUnusable
 from folkmoot.models.loops import loop_scope
 from folkmoot.models.names import check_name
@@ -27,7 +27,6 @@ _ADDRESSES = {
     "lmstudio": ("LMSTUDIO_BASE_URL", "http://127.0.0.1:1234/v1"),
 }
 _KEYS = {"openai": "OPENAI_API_KEY", "ollama": "OLLAMA_API_KEY", "lmstudio": "LMSTUDIO_API_KEY"}
-_LOOKS_LIKE_A_KEY = re.compile(r"\b(?:sk|gsk|xai|hf)[-_][\w*.-]{8,}|(?<=Bearer )\S+|(?<=://)[^/\s]+(?=@)")
 
 # Takes the messages, the settings, and whether usage may be asked for in a stream.
 Invoke = Callable[[list[Message], dict[str, Any], bool], Awaitable["AIMessage"]]
@@ -39,14 +38,10 @@ class Connection:
     provider: str  # empty for a user's own chat model
     invoke: Invoke = field(repr=False)
     price: Price | None
-    timeout: float | None
+    timeout: float
     url: str = field(default="", repr=False)
     key: str = field(default="", repr=False)
     quirks: Quirks = field(default_factory=Quirks)
-
-    def redact(self, text: str) -> str:
-        """Servers quote the key that they refuse."""
-        return _LOOKS_LIKE_A_KEY.sub("***", text.replace(self.key, "***") if self.key else text)
 
 
 _quirks: dict[tuple[str, str], Quirks] = {}
@@ -65,7 +60,8 @@ async def connect(name: str) -> Connection:
         if provider == "local":
             from folkmoot.models.embedded import serve
 
-            url, secret = await serve(model)
+            server = await serve(model)
+            url, secret = server.url, server.key
         else:
             url, secret = _url(provider, address), _checked_key(provider, address, key)
         invoke, close = await asyncio.to_thread(_open_ai, model, url, secret)
@@ -153,14 +149,8 @@ def _known_refusals(provider: str, url: str) -> frozenset[str]:
     return frozenset() if provider == "openai" else frozenset({"repetition_penalty"})
 
 
-def _timeout(provider: str) -> float | None:
-    if not (text := os.environ.get("FOLKMOOT_TIMEOUT", "").strip()):
-        # A laptop answers calls one at a time, so most of a call's time is spent in the queue.
-        return {"local": None, "ollama": 900, "lmstudio": 900}.get(provider, 180)
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds < math.inf:
-        raise InputError(f"FOLKMOOT_TIMEOUT is '{text}'. Give a number of seconds, such as 300.")
-    return seconds
+def _timeout(provider: str) -> float:
+    # A laptop answers calls one at a time, so most of a call's time is spent in the queue.
+    return number("FOLKMOOT_TIMEOUT", float) or {"local": 3600, "ollama": 900, "lmstudio": 900}.get(
+        provider, 180
+    )

@@ -95,9 +95,8 @@ def _bound(node: Schema, room: int) -> Schema:
         longest = min(node.get("maxLength", _LONGEST_STRING), 30 * room, _LONGEST_STRING)
         node["maxLength"] = max(longest, node.get("minLength", 0))
     elif node.get("type") == "array":
-        choices = len(node["items"].get("enum", ()))
-        node["maxItems"] = max(
-            min(node.get("maxItems", room + 1), max(room + 1, choices)), node.get("minItems", 0)
+        node.setdefault(
+            "maxItems", max(room + 1, len(node["items"].get("enum", ())), node.get("minItems", 0))
         )
     elif node.get("type") == "number" and "minimum" in node and "maximum" in node:
         # llama.cpp keeps only integers within their range, so offer a fine scale instead.

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from folkmoot.models.errors import CallFailed, ContextFull, ModelUnusable
-from folkmoot.models.faults import Fault, diagnose
+from folkmoot.models.faults import Fault, diagnose, redact
 from folkmoot.models.limits import Limits
 from folkmoot.models.providers import Connection
 from folkmoot.models.quirks import THINKING_TOKENS, Negotiation, adapt
@@ -135,7 +135,11 @@ async def _try(
     except Exception as error:  # noqa: BLE001 (each provider's client has exceptions of its own)
         if (fault := diagnose(error)).kind != "filter":
             raise fault from None
-        call.reply, call.finish_reason, call.usage = connection.redact(fault.said), REFUSED, Usage(calls=1)
+        call.reply, call.finish_reason, call.usage = (
+            redact(fault.said, connection.key),
+            REFUSED,
+            Usage(calls=1),
+        )
         return call
 
     about = message.response_metadata
@@ -173,9 +177,9 @@ def _failure(connection: Connection, fault: Fault) -> FolkmootError:
         error = ModelUnusable
     advice = _ADVICE.get(fault.kind, {"": "Run the same command again to go on."})
     if fault.kind == "down" and connection.url:
-        detail = f"at {connection.redact(connection.url.partition('?')[0])}"
-    elif fault.kind == "timeout" and connection.timeout:
+        detail = f"at {redact(connection.url.partition('?')[0], connection.key)}"
+    elif fault.kind == "timeout":
         detail = f"({connection.timeout:g} seconds)"
     else:
-        detail = f"({connection.redact(fault.said)[:300].rstrip('.')})"
+        detail = f"({redact(fault.said, connection.key)[:300].rstrip('.')})"
     return error(f"{connection.name} {what} {detail}. {advice.get(connection.provider, advice[''])}")
