@@ -40,7 +40,7 @@ class _MiniLM:
         opening, *tokens, closing = encoded.ids
         starts = range(0, len(tokens) or 1, PIECE)
         pieces = [self._read([opening, *tokens[start : start + PIECE], closing]) for start in starts]
-        return np.asarray(pieces, dtype=np.float32).sum(axis=0)
+        return np.asarray(np.sum(pieces, axis=0))
 
     def _read(self, tokens: list[int]) -> NDArray[np.float32]:
         ids = np.array([tokens], dtype=np.int64)

@@ -1,0 +1,73 @@
+"""Reading briefings: text, Markdown, PDF, Word and HTML."""
+
+import re
+import warnings
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from folkmoot.records.errors import InputError
+from folkmoot.records.files import MEGABYTE, check_file, read_text
+
+MAX_BYTES = 50 * MEGABYTE
+MAX_TEXT = 3 * MEGABYTE  # about 1,000 pages
+
+_PLAIN = (".txt", ".text", ".md", ".markdown")
+_FORMATS = {".pdf": "PDF", ".docx": "Word", ".html": "HTML", ".htm": "HTML"}
+_BLOCKS = "p, div, li, tr, br, h1, h2, h3, h4, h5, h6, title, blockquote, section, article, dt, dd, pre"
+# A line that stops without ending its sentence, and is no heading, where no list item or table row follows.
+_WRAPPED = re.compile(r"^(?!#)(.{40,}[^\s.!?:|])[ \t]*\n[ \t]*(?![-*+•#|]|\d+[.)]\s)(?=\S)|\n(?=[a-z])", re.M)
+
+
+def check_document(path: Path) -> None:
+    """Refuse what cannot be a briefing, without reading it."""
+    plain = path.suffix.lower() in _PLAIN
+    check_file(path, MAX_TEXT if plain else MAX_BYTES)
+    if not plain and path.suffix.lower() not in _FORMATS:
+        raise InputError(f"{path}: save a briefing as .txt, .md, .pdf, .docx or .html.")
+
+
+def read_document(path: Path) -> str:
+    """The text, with the lines of a wrapped paragraph joined."""
+    check_document(path)
+    kind = _FORMATS.get(path.suffix.lower())
+    text = _load(path, kind) if kind else read_text(path, MAX_TEXT)
+    if not any(character.isalnum() for character in text):
+        advice = " If it is a scan, run text recognition (OCR) on it first." if kind == "PDF" else ""
+        raise InputError(f"{path}: there is no text in it.{advice}")
+    if len(text) > MAX_TEXT:
+        raise _too_long(path)
+    return _WRAPPED.sub(lambda line: f"{line[1] or ''} ", text).strip()
+
+
+def _load(path: Path, kind: str) -> str:
+    from xml.etree.ElementTree import ParseError
+
+    from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*langchain-community", DeprecationWarning)
+        from langchain_community.document_loaders import BSHTMLLoader, Docx2txtLoader, PyPDFLoader
+    try:
+        if kind == "PDF":
+            pages, size = [], 0
+            for page in PyPDFLoader(path).lazy_load():
+                pages.append(page.page_content)
+                if (size := size + len(page.page_content)) > MAX_TEXT:
+                    raise _too_long(path)
+            return "\n".join(pages)
+        if kind == "Word":
+            with ZipFile(path) as archive:
+                if archive.getinfo("word/document.xml").file_size > MAX_BYTES:
+                    raise _too_long(path)
+            return Docx2txtLoader(path).load()[0].page_content
+        return BSHTMLLoader(path, open_encoding="utf-8-sig").load()[0].page_content
+    except (FileNotDecryptedError, DependencyError):
+        raise InputError(f"{path}: it is encrypted. Save a copy without a password.") from None
+    except (PyPdfError, BadZipFile, ParseError, KeyError, ValueError) as error:
+        raise InputError(f"{path}: this cannot be read as {kind} ({error}). Save it again.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _too_long(path: Path) -> InputError:
+    return InputError(f"{path}: its text is past the limit of {MAX_TEXT // MEGABYTE} MB. Split it in parts.")

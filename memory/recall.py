@@ -1,0 +1,148 @@
+"""A run's memory: what comes to a speaker's mind before a turn."""
+
+import asyncio
+from collections.abc import Sequence
+from threading import Lock
+
+import numpy as np
+
+from folkmoot.memory.choosing import Chooser, relevance
+from folkmoot.memory.embedder import Embedder
+from folkmoot.memory.index import Index
+from folkmoot.memory.objections import open_objection
+from folkmoot.memory.passages import passages
+from folkmoot.memory.search import worth_embedding
+from folkmoot.memory.sources import Source, load_sources
+from folkmoot.records.addressing import Address, addresses
+from folkmoot.records.turn import PublicTurn, Recollection
+
+__all__ = ["Memory", "Source", "load_sources"]
+
+TOKENS = 115  # at most; whole passages then come to about 100
+RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
+CUES_A_TURN = 8
+
+
+class Memory:
+    """An index of the turns that it is given. It keeps nothing that could change an answer."""
+
+    def __init__(self, embedder: Embedder, sources: Sequence[Source] = ()) -> None:
+        self.embedder = embedder
+        self._sources = sources
+        self._index = Index(embedder)
+        self._lock = Lock()
+
+    async def recall(
+        self,
+        turns: Sequence[PublicTurn],
+        *,
+        speaker: str,
+        interest: str,
+        before_round: int,
+        sees_from: int,
+        nudge: str = "",
+    ) -> list[Recollection]:
+        """A few excerpts from rounds before `before_round`, and from the speaker's sources.
+
+        `turns` is all that the speaker may know, and the prompt holds it verbatim from id `sees_from`.
+        """
+        sources = [source for source in self._sources if source.known_to(speaker) and source.passages]
+        if not sources and not any(_recallable(turn, before_round, sees_from) for turn in turns):
+            return []
+        return await asyncio.to_thread(
+            self._recall, turns, sources, speaker, interest, before_round, sees_from, nudge
+        )
+
+    async def search(self, turns: Sequence[PublicTurn], query: str, k: int) -> list[Recollection]:
+        """Up to `k` different passages of the turns, the nearest to the query first."""
+        if not turns or not query.strip() or k < 1:
+            return []
+        return await asyncio.to_thread(self._search, turns, query, k)
+
+    def close(self) -> None:
+        """Free the rows, as soon as no recall under way needs them."""
+        self._index = Index(self.embedder)
+
+    def _recall(
+        self,
+        turns: Sequence[PublicTurn],
+        sources: list[Source],
+        speaker: str,
+        interest: str,
+        before_round: int,
+        sees_from: int,
+        nudge: str,
+    ) -> list[Recollection]:
+        recent = turns[-RECENT_TURNS:]
+        heard = addresses(turns, {speaker, *(turn.speaker for turn in turns)}, last=RECENT_TURNS)
+        weights = _cues(recent, heard, speaker, interest, nudge) or {source.title: 0.0 for source in sources}
+        if not weights:
+            return []
+        cues = self.embedder.vectors(list(weights))
+        earlier = [turn for turn in turns if _recallable(turn, before_round, sees_from)]
+        others = [turn for turn in earlier if turn.speaker != speaker]
+        groups: list[tuple[Sequence[PublicTurn | Source], int]] = [
+            ([turn for turn in others if turn.id < sees_from], 12),
+            ([turn for turn in others if turn.id >= sees_from], 4),
+            ([turn for turn in earlier if turn.speaker == speaker], 3),
+            (sources, 12),
+        ]
+        with self._lock:
+            found = self._index.nearest(groups, cues)
+        in_view = np.array([(each.turn or 0) >= max(sees_from, 1) for each in found.excerpts], dtype=bool)
+        scores = relevance(found.cosines, np.array(list(weights.values())), in_view)
+
+        chooser = Chooser(found, scores, TOKENS)
+        chooser.take(lambda each: each.turn is None or each.speaker != speaker or each.turn < sees_from)
+        if objection := open_objection(recent, heard, speaker, before_round, sees_from, self.embedder):
+            chooser.add(objection)
+        for wanted in (
+            lambda each: each.turn is None,
+            lambda each: each.turn is not None and each.speaker == speaker,
+        ):
+            if not any(map(wanted, chooser.chosen)):
+                chooser.take(wanted)
+        while chooser.take(lambda each: each.turn is None or each.speaker != speaker):
+            pass
+        return [
+            each.model_copy(update={"kind": "own"} if each.turn and each.speaker == speaker else {})
+            for each in chooser.chosen
+        ]
+
+    def _search(self, turns: Sequence[PublicTurn], query: str, k: int) -> list[Recollection]:
+        candidates = worth_embedding(turns, query)
+        with self._lock:
+            found = self._index.nearest([(candidates, 50 + 5 * k)], self.embedder.vectors([query]))
+        chooser = Chooser(found, found.cosines[:, 0])
+        while len(chooser.chosen) < k and chooser.take(lambda _: True):
+            pass
+        return chooser.chosen
+
+
+def _recallable(turn: PublicTurn, before_round: int, sees_from: int) -> bool:
+    if turn.kind == "moderator":
+        return turn.id < sees_from
+    return turn.kind in ("speech", "action") and (turn.round < before_round or turn.id < sees_from)
+
+
+def _cues(
+    turns: Sequence[PublicTurn], heard: list[list[Address]], speaker: str, interest: str, nudge: str
+) -> dict[str, float]:
+    """What the moment is about, each with its head start: a question to the speaker counts for most."""
+    cues = dict.fromkeys(passages(interest)[:3], -0.05)
+    said = [turn for turn in turns if turn.kind in ("speech", "action", "moderator")]
+    latest = said[-2:] if said and said[-1].kind == "moderator" else said[-1:]
+    for turn in latest:
+        parts = passages(turn.text)
+        for part in (
+            parts[: CUES_A_TURN // 2] + parts[-CUES_A_TURN // 2 :] if len(parts) > CUES_A_TURN else parts
+        ):
+            cues[part] = 0.05 * part.endswith("?") + 0.03 * (part == parts[-1])
+    put_to_them: list[str] = []
+    for turn, addressed in zip(turns, heard, strict=True):
+        if turn.speaker == speaker:
+            put_to_them = []
+        put_to_them += [each.sentence for each in addressed if each.to == speaker and each.named]
+    for text in (*put_to_them[-2:], nudge):
+        cues |= dict.fromkeys(passages(text)[:2], 0.1)
+    return cues
