@@ -1,6 +1,7 @@
 """A scenario: everything that defines one deliberation."""
 
 import math
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
@@ -23,6 +24,18 @@ Personas = Annotated[
     | Annotated[int, Field(ge=2, le=MAX_CAST), Tag("[count]")],
     Discriminator(lambda value: "[count]" if isinstance(value, int | float) else "[cards]"),
 ]
+
+STOPS = ("rounds", "turns", "max_calls", "max_cost")
+_MAY_CHANGE = {
+    *STOPS,
+    "judges",
+    "judge_model",
+    "judge_check",
+    "themes",
+    "version",
+    "cast_by_model",
+    "follows",
+}
 
 
 class Sampling(Form):
@@ -75,6 +88,7 @@ class Scenario(Form):
     poll: bool = False
 
     judges: Many[Choice] = [Choice(name="measures")]
+    judge_check: bool = True
     themes: dict[str, str] = {}  # name: description
 
     model: str | None = None
@@ -86,6 +100,7 @@ class Scenario(Form):
 
     # Filled in when the scenario is resolved.
     version: str | None = None
+    cast_by_model: bool = False
     digests: dict[str, str] = {}  # of the documents, code and embeddings that the run depends on
 
     @property
@@ -110,6 +125,16 @@ class Scenario(Form):
 
     def strategies_of(self, persona: Persona) -> list[Choice]:
         return self.reasoning if persona.reasoning is None else persona.reasoning
+
+    def essence(self) -> dict[str, Any]:
+        """What must stay the same for work to go on in one folder."""
+        data = self.model_dump(mode="json", exclude=_MAY_CHANGE)
+        if self.cast_by_model:
+            data["personas"] = self.size
+        # Documents are known by their digests, so that a project may move.
+        for holder in [data, *(data["personas"] if isinstance(data["personas"], list) else [])]:
+            holder["briefing"] = [Path(path).name for path in holder["briefing"]]
+        return data
 
     @model_validator(mode="before")
     @classmethod

@@ -1,10 +1,11 @@
 """A turn: what was said, and what lay behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 from folkmoot.records.base import Record
+from folkmoot.records.text import estimate_tokens
 
 Kind = Literal["speech", "action", "gesture", "pass", "leave", "closing", "moderator"]
 
@@ -31,6 +32,10 @@ class PublicTurn:
     text: str
     phase: str | None = None
     trigger: str | None = None
+    tokens: int = field(init=False, repr=False, compare=False)  # as a line of a prompt
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tokens", estimate_tokens(f"{self.speaker}: {self.text}\n"))
 
     @property
     def takes_the_floor(self) -> bool:
@@ -60,7 +65,8 @@ class Turn(Record):
     reasoning: dict[str, Any] = {}  # strategy: what it found
     failures: dict[str, str] = {}  # step: why it gave nothing
     breaches: list[str] = []  # rules that the first draft broke
-    first_draft: str | None = None
+    first_draft: str | None = None  # kept where it was sent back
+    remaining_breaches: list[str] = []  # rules that the final text breaks
 
     @cached_property
     def public(self) -> PublicTurn:

@@ -30,3 +30,29 @@ def cli(monkeypatch, capsys):
         return subprocess.CompletedProcess(arguments, stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def server():
+    """A scripted server. Set its `reply`, or any of its faults, at any time."""
+    from folkmoot import ScriptedServer
+
+    with ScriptedServer() as running:
+        yield running
+
+
+@pytest.fixture
+def town(server):
+    """A small scenario on the scripted server, with nothing switched on."""
+    return {
+        "topic": "Should the town centre close to cars?",
+        "personas": [
+            {"name": "Ana Ruiz", "role": "shop owner", "position": "It would cost me customers."},
+            {"name": "Ben Okafor", "role": "parent", "position": "Children need safe streets."},
+            {"name": "Mei Tanaka", "role": "bus planner", "position": "Only with better buses."},
+        ],
+        "rounds": 2,
+        "memory": False,
+        "judges": [],
+        "model": server.model,
+    }

@@ -1,0 +1,129 @@
+"""The terminal's view of a run: turns to stdout as they come, progress to stderr."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.padding import Padding
+from rich.spinner import Spinner
+from rich.text import Text
+
+from folkmoot.nodes.people import Question
+from folkmoot.records.run import Run
+from folkmoot.records.text import counted
+from folkmoot.records.turn import Turn
+from folkmoot.records.usage import Usage
+from folkmoot.runner.sitting import Sitting
+
+_COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot move the cursor or recolour the terminal."""
+    return _CONTROL_CHARACTERS.sub("", text)
+
+
+def describe_usage(usage: Usage) -> str:
+    cost = "price unknown" if usage.cost is None else f"${usage.cost:,.4f}" if usage.cost else "no cost"
+    tokens = f"{usage.input_tokens:,} tokens in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out"
+    return f"{counted(usage.calls, 'call')}, {tokens}, {cost}"
+
+
+def ask_in_terminal(question: Question) -> str:
+    print(printable(f"\n{question['text']}\n{question['to']}> "), end="", file=sys.stderr, flush=True)
+    return input()
+
+
+class LiveRun:
+    def __init__(self, current: Sitting) -> None:
+        self._current = current
+        self._out = Console(highlight=False)
+        self._spinner = Spinner("dots")
+        self._status = Live(
+            console=Console(stderr=True), get_renderable=self._progress, transient=True, redirect_stdout=False
+        )
+        self._round = 0
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        run = self._current.run
+        models = ", ".join(run.speaking_models) or run.scenario.model
+        print(printable(f"{run.scenario.topic}\nSimulated by {models}."), flush=True)
+        if run.turns:
+            print(f"Going on from {counted(len(run.turns), 'saved turn')}.", file=sys.stderr)
+        for turn in run.turns:
+            self.show(turn)
+        self._resume()
+        try:
+            yield
+        finally:
+            self._status.stop()
+
+    def show(self, turn: Turn) -> None:
+        kind = "" if turn.kind in ("speech", "moderator") else f" ({turn.kind})"
+        text = printable(turn.text or turn.failures.get("speech", "")) + (
+            " [cut off]" if turn.truncated else ""
+        )
+        speaker = printable(turn.speaker)
+        if not self._out.is_terminal:
+            print(f"[{turn.id:02}] {speaker}{kind}: {' '.join(text.split())}", flush=True)
+            return
+        with self._paused():
+            if turn.round != self._round:
+                self._round = turn.round
+                self._out.print()
+                self._out.rule(f"Round {turn.round}", style="dim")
+            self._out.print(Text.assemble("\n", (speaker, f"bold {self._colour(turn)}"), (kind, "dim")))
+            self._out.print(Padding.indent(Text(text, "italic" if turn.kind == "moderator" else ""), 2))
+
+    def ask(self, question: Question) -> str:
+        with self._paused():
+            return ask_in_terminal(question)
+
+    def _colour(self, turn: Turn) -> str:
+        names = [persona.name for persona in self._current.run.scenario.cast]
+        return _COLOURS[names.index(turn.speaker) % len(_COLOURS)] if turn.speaker in names else "default"
+
+    def _resume(self) -> None:
+        if self._status.console.is_terminal:
+            self._status.start()
+
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        shown = self._status.is_started
+        self._status.stop()
+        yield
+        if shown:
+            self._resume()
+
+    def _progress(self) -> Spinner:
+        run = self._current.run
+        taken = sum(turn.public.takes_the_floor for turn in run.turns)
+        doing = (
+            "Finishing"
+            if run.ended_by
+            else f"Turn {min(taken + 1, run.scenario.turn_limit)} of {run.scenario.turn_limit}"
+        )
+        self._spinner.text = Text(f"{doing}: {describe_usage(self._current.journal.usage)}", "dim")
+        return self._spinner
+
+
+def print_outcome(run: Run) -> None:
+    """The decision and the scores of the discussion as a whole."""
+    lines = [f"Ended by: {run.ended_by}"] if run.ended_by else []
+    if decision := run.decision:
+        outcome = decision.outcome or (f"a tie of {' | '.join(decision.tied)}" if decision.tied else "none")
+        lines.append(f"Decision ({decision.method}): {outcome} {decision.note}".rstrip())
+    for judging in run.judgings:
+        scores = [s for s in run.scores if (s.judge, s.model) == (judging.judge, judging.model)]
+        overall = [s for s in scores if s.subject is None and s.round is None and s.turn is None]
+        values = ", ".join(
+            f"{s.dimension} {'missing' if s.value is None else f'{round(s.value, 2):g}'}" for s in overall
+        )
+        by = f" ({judging.model})" if judging.model else ""
+        lines.append(f"{judging.judge}{by}: {values + '. ' if values else ''}{judging.note}".rstrip())
+    print(printable("\n".join(["", *lines])))

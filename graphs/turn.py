@@ -1,0 +1,28 @@
+"""The persona turn: recall, speak, keep the rules. What is switched off is passed by."""
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
+
+from folkmoot.nodes.floor import Draft, Floor
+from folkmoot.nodes.rules import has_checkable_rules
+from folkmoot.nodes.speaking import keep_rules, recall, speak
+
+
+async def _first(state: Draft, runtime: Runtime[Floor]) -> str:
+    return "recall" if runtime.context.seat.scenario.memory else "speak"
+
+
+async def _after_speaking(state: Draft, runtime: Runtime[Floor]) -> str:
+    return "keep_rules" if has_checkable_rules(runtime.context.seat.scenario) else END
+
+
+persona_turn = (
+    StateGraph(Draft, context_schema=Floor)
+    .add_node(recall)
+    .add_node(speak)
+    .add_node(keep_rules)
+    .add_conditional_edges(START, _first, ["recall", "speak"])
+    .add_edge("recall", "speak")
+    .add_conditional_edges("speak", _after_speaking, ["keep_rules", END])
+    .compile(name="persona_turn")
+)

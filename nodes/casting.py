@@ -1,0 +1,48 @@
+"""Having the model cast stakeholders for a topic."""
+
+from pydantic import BaseModel, Field, create_model
+
+from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.session import Session
+from folkmoot.records.errors import FolkmootError
+from folkmoot.records.persona import Persona, tidy_name
+from folkmoot.records.scenario import Scenario
+
+_TOKENS_A_PERSONA = 150
+
+
+class Stakeholder(BaseModel):
+    role: str = Field(min_length=2, max_length=60)
+    name: str = Field(min_length=2, max_length=40)
+    position: str = Field(min_length=2, max_length=240)
+
+
+async def cast_personas(session: Session) -> Scenario:
+    """The session's scenario, with personas in place of their number."""
+    scenario = session.scenario
+    if not isinstance(count := scenario.personas, int):
+        return scenario
+    assert scenario.model
+    schema = create_model("Cast", stakeholders=(list[Stakeholder], Field(min_length=count, max_length=count)))
+    task = session.templates.render(
+        "casting/cast", topic=scenario.topic, situation=scenario.situation, count=count
+    )
+    try:
+        cast = await session.caller.ask(
+            [{"role": "user", "content": task}],
+            schema,
+            model=scenario.model,
+            place="cast",
+            sampling=scenario.sampling.model_copy(update={"max_tokens": _TOKENS_A_PERSONA * count}),
+        )
+    except NoAnswer as error:
+        raise FolkmootError(
+            f"{scenario.model} could not cast personas ({error}). List them yourself."
+        ) from None
+    personas: dict[str, Persona] = {}
+    for place, stakeholder in enumerate(cast.stakeholders, 1):  # type: ignore[attr-defined]
+        name = tidy_name(stakeholder.name)
+        if not name or name.casefold() in personas:
+            name = f"{name} {place}".strip()
+        personas[name.casefold()] = Persona(name=name, role=stakeholder.role, position=stakeholder.position)
+    return scenario.model_copy(update={"personas": list(personas.values()), "cast_by_model": True})

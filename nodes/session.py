@@ -1,0 +1,72 @@
+"""The live parts of one run, which a checkpoint cannot hold: its calls, its memory and its plug-ins."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from folkmoot.models.caller import Caller
+from folkmoot.models.limits import Limits
+from folkmoot.nodes.objects import Objects
+from folkmoot.nodes.registry import Plugin, Registry
+from folkmoot.prompts.templates import Templates
+from folkmoot.records.base import Choice
+from folkmoot.records.journal import Journal
+from folkmoot.records.run import Run
+from folkmoot.records.scenario import Scenario
+
+if TYPE_CHECKING:
+    from folkmoot.memory.embedder import Embedder
+    from folkmoot.memory.recall import Memory
+
+
+@dataclass
+class Session:
+    scenario: Scenario
+    objects: Objects
+    journal: Journal
+    earlier: Run | None = None  # the record to go on from
+    limits: Limits | None = None  # shared by the runs of a study
+
+    def __post_init__(self) -> None:
+        self.templates = Templates(self.scenario.prompts)
+        self.caller = Caller(
+            self.scenario.seed,
+            self.journal,
+            templates=self.templates,
+            objects=self.objects.models,
+            max_calls=self.scenario.max_calls,
+            max_cost=self.scenario.max_cost,
+            limits=self.limits,
+        )
+        self._plugins: dict[tuple[str, str], Plugin] = {}
+        self._memory: Memory | None = None
+
+    def plugin(self, registry: Registry, choice: Choice) -> Plugin:
+        key = (registry.kind, repr(choice))
+        if key not in self._plugins:
+            self._plugins[key] = registry.bind(choice, self.objects.plugins)
+        return self._plugins[key]
+
+    @cached_property
+    def embedder(self) -> "Embedder":
+        from folkmoot.memory.embedder import Embedder
+
+        return Embedder(self.objects.embeddings)
+
+    async def memory(self) -> "Memory":
+        if self._memory is None:
+            opened = await asyncio.to_thread(self._open_memory)
+            self._memory = self._memory or opened  # another speaker may have been quicker
+        return self._memory
+
+    def _open_memory(self) -> "Memory":
+        from folkmoot.memory.recall import Memory
+        from folkmoot.memory.sources import load_sources
+
+        return Memory(self.embedder, load_sources(self.scenario))
+
+    def close(self) -> None:
+        if self._memory is not None:
+            self._memory.close()
+            self._memory = None

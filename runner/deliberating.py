@@ -1,0 +1,100 @@
+"""Running one deliberation in its folder."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from folkmoot.nodes.people import Question
+from folkmoot.nodes.setup import ScenarioSource, Setup, changes_from, set_up
+from folkmoot.records.run import Run
+from folkmoot.records.turn import Turn
+from folkmoot.runner.resuming import default_folder, take_up
+from folkmoot.runner.saved import SavedRun
+from folkmoot.runner.sitting import Ask, Sitting, ask_at_the_keyboard, sitting
+
+if TYPE_CHECKING:
+    from folkmoot.models.limits import Limits
+
+OnTurn = Callable[[Turn], object]
+
+
+def deliberate(
+    scenario: ScenarioSource,
+    *,
+    out: str | Path | None = None,
+    on_turn: OnTurn | None = None,
+    ask: Ask = ask_at_the_keyboard,
+    **changes: Any,
+) -> SavedRun:
+    """Run a scenario, judge it and save it, or go on with it if its folder holds part of it.
+
+    `scenario` is a preset's name, a YAML file, a `Scenario` or a dict. Any other keyword changes the key
+    of that name, as in `rounds=3`. Models may be LangChain chat models, and plug-ins functions.
+    `on_turn` gets each new turn as it comes. `ask` answers for a person who moderates or plays a persona.
+    """
+    setup = set_up(scenario, *changes_from(changes))
+    with open_run(setup, out) as current:
+        current.carry_out(partial(advance, current, setup, on_turn), ask)
+    return SavedRun.of(current.run, current.folder)
+
+
+async def adeliberate(
+    scenario: ScenarioSource,
+    *,
+    out: str | Path | None = None,
+    on_turn: OnTurn | None = None,
+    ask: Ask = ask_at_the_keyboard,
+    **changes: Any,
+) -> SavedRun:
+    """The async twin of `deliberate`."""
+    setup = set_up(scenario, *changes_from(changes))
+    with open_run(setup, out) as current:
+        await current.acarry_out(partial(advance, current, setup, on_turn), ask)
+    return SavedRun.of(current.run, current.folder)
+
+
+@contextmanager
+def open_run(setup: Setup, out: str | Path | None, *, report: bool = True) -> Iterator[Sitting]:
+    folder = Path(out) if out else default_folder(setup)
+    with sitting(folder, lambda saved: take_up(setup.scenario, saved, folder), report=report) as current:
+        yield current
+
+
+async def advance(
+    current: Sitting, setup: Setup, on_turn: OnTurn | None = None, limits: "Limits | None" = None
+) -> Question | None:
+    """Run the graph from the sitting's record to the end, or to a question for a person."""
+    from folkmoot.graphs.deliberation import graph
+    from folkmoot.graphs.sessions import SESSION
+    from folkmoot.nodes.session import Session
+
+    run, question = current.run, None
+    earlier = run.model_copy(update={"turns": list(run.turns)})
+    session = Session(run.scenario, setup.objects, current.journal, earlier, limits)
+    try:
+        async for step in graph.astream({}, {"configurable": {SESSION: session}}, stream_mode="updates"):
+            for node, update in step.items():
+                if node == "__interrupt__":
+                    question = update[0].value
+                elif node == "prepare":
+                    run.scenario = update["scenario"]
+                elif update:
+                    _apply(update, run, on_turn)
+    finally:
+        session.close()
+    if not question and not run.error:
+        run.status = "complete"
+    return question
+
+
+def _apply(update: dict[str, Any], run: Run, on_turn: OnTurn | None) -> None:
+    for key, value in update.items():
+        if key == "turns":
+            run.turns += value
+            run.scores, run.judgings = [], []  # they were of a shorter transcript
+            for turn in value if on_turn else ():
+                on_turn(turn)  # type: ignore[misc]
+        elif key in Run.model_fields:
+            setattr(run, key, value)
