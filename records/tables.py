@@ -2,15 +2,45 @@
 
 import csv
 import io
+import math
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from folkmoot.records import grids
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text, write_atomically
+from folkmoot.records.grids import Row
 
 MAX_BYTES = 100 * MEGABYTE
+_SAMPLE = 60  # the rows in which the header and the separator are looked for
+_MISSING = {
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "<na>",
+    "nan",
+    "null",
+    "none",
+    "missing",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+}
+_NUMBER = {
+    decimal: re.compile(
+        rf"[+-]?(?=[{decimal}]?\d)(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d*)"
+        rf"(?:[{decimal}]\d*)?(?:e[+-]?\d+)?"
+    )
+    for decimal, group in (".,", ",.")
+}
 
 
 @dataclass(frozen=True)
@@ -19,54 +49,148 @@ class Table:
     columns: list[str]
     rows: list[dict[str, str]]  # cells are stripped text
     lines: list[int]  # where each row stands in the file
+    separator: str = ","
+
+    def find(self, *names: str) -> str | None:
+        """The column with the first of these names that the table has, whatever its case and spacing."""
+        columns = {_plain(column): column for column in self.columns}
+        return next((columns[_plain(name)] for name in names if _plain(name) in columns), None)
 
     def column(self, name: str) -> str:
-        """The column with this name, whatever its letter case and spacing."""
-        for column in self.columns:
-            if _plain(column) == _plain(name):
-                return column
-        raise InputError(f"{self.path}: there is no column '{name}'. {suggest(name, self.columns)}")
+        if (column := self.find(name)) is None:
+            raise _no_column(self.path, name, self.columns)
+        return column
 
     def texts(self, name: str) -> list[str]:
         column = self.column(name)
         return [row[column] for row in self.rows]
 
     def numbers(self, name: str) -> list[float | None]:
-        """A column's numbers, with None for its empty cells."""
+        """A column's numbers, with None where one is missing. Its other cells settle what 1,234 means."""
+        cells = self.texts(name)
+        readings = {cell: _readings(cell) for cell in set(cells)}
+        marks = {mark for found in readings.values() if found and len(found) == 1 for mark in found}
         numbers: list[float | None] = []
-        for cell, line in zip(self.texts(name), self.lines, strict=True):
-            try:
-                numbers.append(float(cell) if cell else None)
-            except ValueError:
-                raise InputError(f"{self.path}:{line}: '{cell}' under '{name}' is not a number.") from None
+        for cell, line in zip(cells, self.lines, strict=True):
+            if (found := readings[cell]) is None:
+                numbers.append(None)
+            elif len(set(found.values())) == 1:
+                numbers.append(next(iter(found.values())))
+            elif not found:
+                raise InputError(f"{self.path}:{line}: '{cell}' under '{name}' is not a number.")
+            elif len(marks) == 1:
+                numbers.append(found[min(marks)])
+            elif not marks and "." in cell and self.separator != ";":
+                numbers.append(found["."])
+            else:
+                low, high = sorted(found.values(), key=abs)
+                raise InputError(
+                    f"{self.path}:{line}: '{cell}' under '{name}' could be {low:g} or {high:g}. "
+                    f"Write it as {low:.4f} or {high:.0f}."
+                )
         return numbers
 
 
+def _readings(cell: str) -> dict[str, float] | None:
+    """What a cell is worth under each decimal mark that fits it, or None if it stands for no value."""
+    text = unicodedata.normalize("NFKC", cell).lower().replace("−", "-")
+    if text in _MISSING:
+        return None
+    values = {
+        mark: float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(",", "."))
+        for mark, pattern in _NUMBER.items()
+        if pattern.fullmatch(text)
+    }
+    return {mark: value for mark, value in values.items() if math.isfinite(value)}
+
+
 def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def _no_column(path: Path, name: str, columns: Iterable[str]) -> InputError:
+    return InputError(f"{path}: there is no column '{name}'. {suggest(name, (c[:40] for c in columns if c))}")
 
 
 def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
-    """Read a table whose header is the first row that names one of the columns in `expect`."""
-    text = read_text(path, MAX_BYTES)
+    """Read CSV, TSV or a workbook. The header is the row that names most of `expect`, and at least one."""
     wanted = {_plain(name) for name in expect}
-    for separator in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=separator)
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-        for place, (_, header) in enumerate(rows[:20]):
-            if not wanted or wanted & {_plain(cell) for cell in header}:
-                body = rows[place + 1 :]
-                cells = [dict(zip(header, row + [""] * len(header), strict=False)) for _, row in body]
-                return Table(path, header, cells, [line for line, _ in body])
-    raise InputError(f"{path}: found no header with the column '{expect[0]}'.")
+    separator = ","
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: {path.suffix} files are not read. Save it as .xlsx or CSV.")
+    if path.suffix.lower() in grids.WORKBOOKS:
+        sheets = grids.workbook_sheets(path, MAX_BYTES)
+        rows = max(sheets, key=lambda sheet: _header(sheet, wanted)[1][:2], default=[])
+    else:
+        text = read_text(path, MAX_BYTES)
+        if stated := re.match(r'"?sep=([\t;,|])"?.*', text, re.IGNORECASE):
+            separator, text = stated[1], text[stated.end() :]
+        else:
+            separator = max(
+                grids.SEPARATORS, key=lambda mark: _header(grids.first_rows(text, mark, _SAMPLE), wanted)[1]
+            )
+        rows = grids.csv_rows(path, text, separator)
+    if not rows:
+        raise InputError(f"{path}: the table is empty.")
+    place, (named, *_) = _header(rows, wanted)
+    if wanted and not named:
+        raise _no_column(path, expect[0], rows[place].cells)
+    return _table(path, rows[place], rows[place + 1 :], separator)
+
+
+def _header(rows: list[Row], wanted: set[str]) -> tuple[int, tuple[int, bool, int]]:
+    """Where the header is, and how well it fits: names found, more than one column, rows that agree."""
+    sample = [row.cells for row in rows[:_SAMPLE]]
+    if not sample:
+        return 0, (-1, False, 0)
+    widths = Counter(map(len, sample))
+    usual = max(widths, key=lambda width: (widths[width], width))
+    named = [len(wanted.intersection(map(_plain, cells))) for cells in sample]
+    # Titles and notes above the header are narrower than the table.
+    place = max(range(len(sample)), key=lambda at: (named[at], len(sample[at]) >= usual))
+    width = len(sample[place])
+    return place, (named[place], width > 1, sum(1 < len(cells) <= width for cells in sample[place:]))
+
+
+def _table(path: Path, header: Row, body: list[Row], separator: str) -> Table:
+    body = [row for row in body if row.cells != header.cells]  # tables pasted under each other
+    if body and _is_total(body[-1]) and not any(map(_is_total, body[:-1])):
+        body.pop()
+    width = len(header.cells)
+    if wide := next((row for row in body if len(row.cells) > width), None):
+        raise InputError(
+            f"{path}:{wide.line}: this row has {len(wide.cells)} cells, but the header names {width}. "
+            f"Name every column, and put quotation marks around a cell that contains {separator!r}."
+        )
+    names = {
+        at: name or f"column {at + 1}"
+        for at, name in enumerate(header.cells)
+        if name or any(any(row.cells[at : at + 1]) for row in body)
+    }
+    counts = Counter(map(_plain, names.values()))
+    if twin := next((name for name in names.values() if counts[_plain(name)] > 1), None):
+        raise InputError(f"{path}:{header.line}: two columns are called '{twin}'. Rename one.")
+    rows = [{name: cells[at] if at < len(cells) else "" for at, name in names.items()} for _, cells in body]
+    return Table(path, list(names.values()), rows, [row.line for row in body], separator)
+
+
+def _is_total(row: Row) -> bool:
+    """A spreadsheet's sum: the word "Total", numbers, and no other text."""
+    label, *rest = filter(None, row.cells)
+    is_sum = label.casefold().rstrip(":") in ("total", "totals", "grand total")
+    return is_sum and all(_readings(cell) != {} for cell in rest)
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write a CSV file in which text is never a formula, while negative numbers stay numbers."""
+    write_atomically(path, table_text(columns, rows))
+
+
+def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which text is never a formula, while negative numbers stay numbers."""
     out = io.StringIO()
     csv.writer(out).writerows([_inert(cell) for cell in row] for row in (columns, *rows))
-    write_atomically(path, out.getvalue())
+    return out.getvalue()
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if isinstance(cell, str) and grids.FORMULA.match(cell) else cell
