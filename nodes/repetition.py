@@ -8,16 +8,17 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 import numpy as np
 
-from folkmoot.memory.embedder import Embedder
+from folkmoot.memory.embedder import Embedder, Vectors
 from folkmoot.memory.passages import passages
 from folkmoot.records.text import words
 from folkmoot.records.turn import PublicTurn
 
 LOOKBACK = 200
+LOOKBACK_POINTS = 4000  # for speeches that run to pages
 PHRASE = 4  # words
 POINT = 6  # the fewest words that make a point
 SAME_POINT = 0.75  # the cosine from which one point paraphrases another
@@ -60,6 +61,26 @@ class Repetition:
         return self.points > 0 and max(self.phrases, len(self.repeats) / self.points) >= REPETITIVE
 
 
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A speech's points against the earlier ones."""
+
+    turn: PublicTurn
+    vectors: Vectors
+    earlier: list[tuple[PublicTurn, str]]
+    cosines: Vectors  # a row for each point, a column for each earlier one
+    phrases: float
+
+    @property
+    def repetition(self) -> Repetition:
+        matches = tuple(
+            Match(point, *self.earlier[int(row.argmax())], float(row.max()))
+            for point, row in zip(points(self.turn.text), self.cosines, strict=True)
+            if self.earlier
+        )
+        return Repetition(self.turn, len(self.vectors), matches, self.phrases)
+
+
 async def examine(
     turns: Sequence[PublicTurn], embedder: Embedder, last: int | None = None
 ) -> list[Repetition]:
@@ -69,7 +90,7 @@ async def examine(
     first = 0 if last is None else max(len(speeches) - last, 0)
     if first == len(speeches):
         return []
-    return await asyncio.to_thread(lambda: list(_examine(speeches, first, embedder)))
+    return await asyncio.to_thread(lambda: [each.repetition for each in compare(speeches, embedder, first)])
 
 
 async def repeated_in(draft: str, turns: Sequence[PublicTurn], embedder: Embedder) -> Match | None:
@@ -91,27 +112,25 @@ def points(text: str) -> tuple[str, ...]:
     return tuple(part for part in passages(text) if len(words(part)) >= POINT)
 
 
-def _examine(speeches: list[PublicTurn], first: int, embedder: Embedder) -> Iterator[Repetition]:
-    shares = _repeated_phrases(speeches, first)
+def compare(speeches: Sequence[PublicTurn], embedder: Embedder, first: int = 0) -> Iterator[Comparison]:
+    """Set each speech from `first` against those before it. It blocks."""
+    shares = repeated_phrases(speeches, first)
     # In steps, so that a long transcript's vectors are never all held at once.
     for step in range(first, len(speeches), 2 * LOOKBACK):
         start = max(step - LOOKBACK, 0)
         part = speeches[start : step + 2 * LOOKBACK]
         said = [(turn, point) for turn in part for point in points(turn.text)]
         vectors = embedder.vectors([point for _, point in said])
-        edges = np.cumsum([0, *(len(points(turn.text)) for turn in part)]).tolist()
+        edges = [0, *accumulate(len(points(turn.text)) for turn in part)]
         for place in range(step - start, len(part)):
             oldest, begin, end = edges[max(place - LOOKBACK, 0)], edges[place], edges[place + 1]
-            matches = []
-            for row in range(begin, end) if begin > oldest else ():
-                # Rounded, so that of two equal points the first is named, whatever the processor.
-                cosines = (vectors[oldest:begin] @ vectors[row]).round(4)
-                nearest = int(cosines.argmax())
-                matches.append(Match(said[row][1], *said[oldest + nearest], float(cosines[nearest])))
-            yield Repetition(part[place], end - begin, tuple(matches), next(shares))
+            oldest = max(oldest, begin - LOOKBACK_POINTS)
+            # Not `@`, whose rounding follows the shape: equal points must tie on every call.
+            cosines = np.einsum("ik,jk->ij", vectors[begin:end], vectors[oldest:begin])
+            yield Comparison(part[place], vectors[begin:end], said[oldest:begin], cosines, next(shares))
 
 
-def _repeated_phrases(speeches: list[PublicTurn], first: int) -> Iterator[float]:
+def repeated_phrases(speeches: Sequence[PublicTurn], first: int = 0) -> Iterator[float]:
     """For each speech from `first`, the share of its phrases that the speeches before it hold."""
     asked = set(chain.from_iterable(_phrases(turn.text) for turn in speeches[first:]))
     last_used: dict[int, int] = {}

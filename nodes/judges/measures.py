@@ -1,0 +1,32 @@
+"""The `measures` judge: what can be counted or compared without a chat model."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+
+from folkmoot.memory.embedder import Embedder
+from folkmoot.nodes.judges.measures_counted import answers, floor, openings, phrases
+from folkmoot.nodes.judges.measures_embedded import content
+from folkmoot.records.score import Score
+from folkmoot.records.turn import PublicTurn
+
+
+async def measure(
+    turns: Sequence[PublicTurn], speakers: Sequence[str], themes: Mapping[str, str], embedder: Embedder
+) -> list[Score]:
+    """Scores for the run, its speakers and its rounds. Moderator's turns and closings are left out."""
+    return await asyncio.to_thread(_measure, turns, speakers, themes, embedder)
+
+
+def _measure(
+    turns: Sequence[PublicTurn], speakers: Sequence[str], themes: Mapping[str, str], embedder: Embedder
+) -> list[Score]:
+    taken = [turn for turn in turns if turn.takes_the_floor]
+    speeches = [turn for turn in taken if turn.kind == "speech"]
+    names = list(dict.fromkeys([*speakers, *(turn.speaker for turn in taken)]))
+    return [
+        *floor(taken, names),
+        *content(speeches, names, themes, embedder),
+        phrases(speeches),
+        *openings(speeches, names),
+        *answers(turns, names),
+    ]
