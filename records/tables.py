@@ -112,8 +112,8 @@ def _no_column(path: Path, name: str, columns: Iterable[str]) -> InputError:
     return InputError(f"{path}: there is no column '{name}'. {suggest(name, (c[:40] for c in columns if c))}")
 
 
-def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
-    """Read CSV, TSV or a workbook. The header is the row that names most of `expect`, and at least one."""
+def read_table(path: Path, expect: Sequence[str] = (), *, required: bool = True) -> Table:
+    """Read CSV, TSV or a workbook. The header is the row that names most of `expect`: one is `required`."""
     wanted = {_plain(name) for name in expect}
     separator = ","
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
@@ -133,7 +133,7 @@ def read_table(path: Path, expect: Sequence[str] = ()) -> Table:
     if not rows:
         raise InputError(f"{path}: the table is empty.")
     place, (named, *_) = _header(rows, wanted)
-    if wanted and not named:
+    if required and wanted and not named:
         raise _no_column(path, expect[0], rows[place].cells)
     return _table(path, rows[place], rows[place + 1 :], separator)
 

@@ -1,0 +1,149 @@
+"""Which lines open a speaker's piece: "Ana: ...", "**Ana:** ...", "[00:12] Ana: ..." or "Ana  0:12"."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from folkmoot.records.text import words
+from folkmoot.transcripts.hansard import is_member
+from folkmoot.transcripts.labels import MAX_LABEL, could_be_name, is_capitalised, is_office, parse_label
+from folkmoot.transcripts.lexicon import ROLES, WORD_NAMES
+from folkmoot.transcripts.pieces import CLOCK, seconds
+
+_DATE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}[T, ]{1,2})?"
+_STAMP = rf"[\[(]?{_DATE}(?P<time>{CLOCK})(?: ?(?:-|–|-->) ?{CLOCK})?[\])]?"
+_LEADING_STAMP = re.compile(rf"[*_]{{0,2}}{_STAMP}[*_]{{0,2}}(?:\s{{1,4}}(?:[-–—|] )?|(?<=[\])])|$)")
+_TRAILING_STAMP = re.compile(
+    rf"(?:\s{{1,8}}(?:[-–—|•] )?|(?=[\[(])){_STAMP}[*_]{{0,2}}(?=:?$|:\s|:\*|\s\s|\t)"
+)
+_BRACKETED_STAMP = re.compile(rf"(?=[\[(]){_STAMP}(?<=[\])])\s*|(?P<bare>{CLOCK})$")
+_MARKUP = re.compile(r"(?:(?:>{1,2}|[-•–—]|\*(?= )|#{1,6}|\[\d{1,5}\]|\d{1,4}[.)](?= )) ?)?(?:\*\*|__|\*)?")
+_COLON = re.compile(r"：|:(?!//|\\)(?!(?<=\d:)\d\d)")
+_SECTION = re.compile(
+    r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic) \w{1,3}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    label: str
+    rest: str
+    time: float | None
+    markup: str  # the bullet or emphasis before the name
+    header: bool  # a name and a time, with no colon or with the speech below
+
+    @property
+    def name(self) -> str:
+        return parse_label(self.label).name.casefold()
+
+
+def is_section(label: str) -> bool:
+    return bool(_SECTION.fullmatch(label.lower()))
+
+
+def split_stamp(line: str) -> tuple[float | None, str]:
+    found = _LEADING_STAMP.match(line)
+    return (seconds(found["time"]), line[found.end() :]) if found else (None, line)
+
+
+def _cue(line: str) -> Cue | None:
+    """Read a line as if it opened a piece, whatever the label."""
+    time, line = split_stamp(line)
+    markup = marked[0] if (marked := _MARKUP.match(line)) else ""
+    line = line[len(markup) :]
+    if time is None:
+        time, line = split_stamp(line)
+    colon = _COLON.search(line, 0, MAX_LABEL)
+    stamp = _TRAILING_STAMP.search(line[: MAX_LABEL if colon is None else colon.end() + 2])
+    if stamp and (colon is None or stamp.end() <= colon.start()):
+        label, rest, time = line[: stamp.start()], line[stamp.end() :], seconds(stamp["time"])
+        header = not rest.startswith(":") or not rest.strip(":* ")
+        rest = rest.removeprefix(":")
+    elif colon:
+        label, rest, header = line[: colon.start()], line[colon.end() :], False
+    elif time is not None and len(line) <= MAX_LABEL and not line.endswith((".", "?", "!", ",")):
+        label, rest, header = line, "", True
+    else:
+        return None
+    if emphasis := markup.lstrip(">-•–—#0123456789.)[] ").removeprefix("* "):
+        label = label.replace(emphasis, "")
+        rest = rest.removeprefix(emphasis)
+    label, rest = label.strip(), rest.strip()
+    if after := _BRACKETED_STAMP.match(rest) if time is None else None:
+        time, rest = seconds(after["time"] or after["bare"]), rest[after.end() :]
+        header = not rest
+    if label.startswith("[") and label.endswith("]"):
+        label = label[1:-1].strip()
+    return Cue(label, rest, time, re.sub(r"[\d\s]", "", markup), header) if label else None
+
+
+def _is_plausible(label: str) -> bool:
+    name = parse_label(label).name
+    office = name.startswith("The ") and is_office(name) and not name.split()[-1].islower()
+    return (could_be_name(name) or office or is_member(label)) and not is_section(name)
+
+
+def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int, Cue]:
+    """The cues by line. A label that is seen only once must look like a name, and like the other cues."""
+    cues = {at: cue for at, line in enumerate(lines) if line and (cue := _cue(line))}
+    if speakers:
+        return {at: cue for at, cue in cues.items() if cue.name in speakers}
+    plausible = {label for label in {cue.label for cue in cues.values()} if _is_plausible(label)}
+    cues = {at: cue for at, cue in cues.items() if cue.label in plausible}
+    if not cues:
+        return {}
+    uses = Counter(cue.name for cue in cues.values())
+    usual = [cue for cue in cues.values() if uses[cue.name] > 1] or list(cues.values())
+    (markup, header), _ = Counter((cue.markup, cue.header) for cue in usual).most_common(1)[0]
+    in_style = {
+        at: cue
+        for at, cue in cues.items()
+        if cue.header == header and (cue.markup == markup or cue.time is not None)
+    }
+    habits = _Habits(lines, in_style, usual)
+    names = {cue.name for at, cue in in_style.items() if habits.fits(at, cue, uses[cue.name])}
+    return {at: cue for at, cue in cues.items() if cue.name in names}
+
+
+class _Habits:
+    """How this file writes its speakers' lines."""
+
+    def __init__(self, lines: Sequence[str], cues: dict[int, Cue], usual: list[Cue]) -> None:
+        self.lines = lines
+        most = 0.8 * len(usual)
+        self.capitals = sum(cue.label.isupper() and len(cue.label) > 2 for cue in usual) > most
+        self.lower_case = sum(cue.label.islower() for cue in usual) > len(usual) / 2
+        self.sentences = sum(not cue.rest[:1].islower() for cue in usual) > most
+        self.inline = sum(bool(cue.rest) for cue in usual) > most
+        self.dense = len(cues) > 0.9 * sum(map(bool, lines))
+        speech = " ".join(cues[at].rest if at in cues else line for at, line in enumerate(lines))
+        self.everyday = set(words(" ".join(filter(str.islower, set(speech.split())))))
+
+    def fits(self, at: int, cue: Cue, uses: int) -> bool:
+        name = parse_label(cue.label).name
+        if is_member(cue.label):
+            return True
+        if not (is_capitalised(name) or is_office(name)):
+            short = len(name.split()) <= 3
+            if cue.time is not None or uses > 1:
+                return short and (uses > 1 or " " not in name or name.islower())
+            handle = " " not in name and name not in self.everyday
+            if not (short and name.islower() and (self.lower_case or (self.dense and handle))):
+                return False
+        if uses > 1 or cue.time is not None or cue.markup:
+            return True
+        above = self.lines[at - 1] if at else ""
+        wrapped = above.endswith(",") or (above[-1:].islower() and len(above) > 60 and not self.dense)
+        one_word = " " not in name and name.isalpha()
+        everyday = one_word and len(name) > 1 and cue.name in self.everyday
+        doubts = (
+            (everyday and cue.name not in WORD_NAMES and cue.name not in ROLES) * 2
+            + (self.sentences and cue.rest[:1].islower()) * (2 if one_word else 1)
+            + (self.capitals and not name.isupper())
+            + (self.inline and not cue.rest) * 2
+            + wrapped
+            + (name.lower() == name.upper() and len(words(name)) > 5)
+            * 2  # a clause, in a script without case
+        )
+        return doubts < 2

@@ -1,0 +1,186 @@
+"""Hansard's text, and other files in which a speaker's name stands on a line of its own."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from itertools import pairwise
+
+from folkmoot.transcripts.labels import (
+    MAX_LABEL,
+    could_be_name,
+    has_party,
+    is_capitalised,
+    is_office,
+    parse_label,
+    split_title,
+)
+from folkmoot.transcripts.pieces import CLOCK, Conversation, Piece, is_direction, piece_of_speech, seconds
+
+_TIME = re.compile(rf"{CLOCK}|\d{{1,2}}(?:[. ]\d\d)? ?(?:[ap]m|noon|midnight)")
+_PAGE_FURNITURE = re.compile(
+    r"Share(?: this specific contribution| a link to this .{0,40}| contribution .{0,30})?|Copy link.{0,60}|"
+    r"(?:Toggle showing location of )?Column \d+\w{0,2}(?:is located here)?|.{0,20} : Column \d+\w{0,2}|"
+    r"Volume \d+: debated on .{0,40}|(?:Previous|Next) debate|Back to top|Download text|© UK Parliament.*|"
+    r"Hansard source|Link to this.{0,60}|[-=_*]{3,}"
+)
+_OUTCOME = r"(?:agreed(?: to)?|disagreed|withdrawn|not moved|negatived|ordered to stand part of the Bill)"
+_PROCEDURE = re.compile(
+    rf"(?:Lords |Government |New )?(?:Amendments?|[Cc]lauses?|Schedules?|Motion|Question|Title)"
+    rf"(?:[ ,]{{1,2}}(?:\d+[A-Z]{{0,3}}|to|and|as amended|by leave|accordingly|put|\(\w\)))*,? {_OUTCOME}\.|"
+    r"Amendments? \d+\w{0,3} had been (?:retabled|withdrawn) .{0,60}|"
+    r"(?:Amendment|Clause|Schedule) \d+\w{0,3}|"
+    r"(?:Clause|Schedule) \d+\w{0,3}: .{0,150}[^.?!]|Question (?:put|proposed|again proposed)\b.{0,200}|"
+    r"Motion (?:made, and Question|lapsed \().*|Relevant documents?: .*|"
+    r"Bill (?:reported|read|accordingly) .{0,60}|"
+    r"(?:The )?(?:House|Sitting|Committee|Debate) (?:adjourned|resumed|suspended)"
+    r"(?: at .{0,12}| for .{0,40})?\.|"
+    r".{0,60} was asked—|(?:Ayes|Noes|Contents|Not-Contents):? \d+\.?"
+)
+# What follows one of these is the House's own text, down to the next speaker.
+_OPENS_RECORD = re.compile(
+    r"(?:Moved|Asked|Tabled) by|Division(?: No\.)? \d+|The (?:House|Committee) divided.{0,40}|"
+    r"(?:Resolved|Ordered),|\d+[A-Z]{0,3}: (?:After |Before )?(?:Clause|Schedule) \d.*"
+)
+_GESTURE = re.compile(r"(?:^| )(rose ?[—–-]{0,2}|indicated (?:assent|dissent)\.?)$")
+_MEMBERS = re.compile(
+    r"(?:(?:several|some|an?) )?(?:hon\.? members?|noble lords?|noble baroness)", re.IGNORECASE
+)
+_OFFICE_HOLDER = re.compile(r"(?:The|Mr\.?|Madam) |(?:Deputy |Temporary )?(?:Chair|Speaker)$")
+_PEER = re.compile(r"The (?:Lord )?(?:Earl|Countess|Duke|Marquess|Bishop|Archbishop) of ")
+_QUESTION_NUMBER = re.compile(r"^[TQ]?\d{1,2}\.\s+(?=[A-Z])|\s*[(\[]\d{5,6}[)\]]$")
+_SENTENCE_END = tuple('.,:;?!—–-…”"’。？！')
+_DETAILS_ONLY = re.compile(r"(?:\([A-Z][^()]{0,80}\) ?){1,2}")
+
+
+def is_procedure(line: str) -> bool:
+    return bool(_PROCEDURE.fullmatch(line) or _PAGE_FURNITURE.fullmatch(line) or _TIME.fullmatch(line))
+
+
+def is_member(line: str) -> bool:
+    """Whether a label can only be a parliament's: it has a party or an office, or is "Hon. Members"."""
+    if len(line) > MAX_LABEL or line.endswith(_SENTENCE_END):
+        return False
+    label = parse_label(line)
+    if not _is_name(label.name):
+        return bool(_MEMBERS.fullmatch(line))
+    if label.office:
+        return line.endswith((")", "]")) and _is_heading(label.office)
+    return (has_party(label) and line.endswith((")", "]"))) or bool(_MEMBERS.fullmatch(line))
+
+
+def _is_name(name: str) -> bool:
+    return could_be_name(name) and is_capitalised(name) and ":" not in name
+
+
+def _is_heading(line: str) -> bool:
+    words = line.split()
+    return (
+        len(line) <= MAX_LABEL
+        and line[0].isupper()
+        and not line.endswith(_SENTENCE_END)
+        and not any(word.islower() and len(word) > 4 for word in words)
+        and not words[-1].islower()
+    )
+
+
+def _is_titled(name: str) -> bool:
+    return bool(split_title(name)[0] or _PEER.match(name) or (_OFFICE_HOLDER.match(name) and is_office(name)))
+
+
+def _lines(text: str) -> list[str]:
+    """The lines without the web page's furniture. A run of empty lines becomes one."""
+    lines = [""]
+    for raw in text.split("\n"):
+        line = " ".join(raw.split())
+        if line.startswith(("#", "**")) and len(line) <= MAX_LABEL:
+            line = line.strip("#* ")
+        last = len(lines) - (1 if lines[-1] else 2)
+        if last > 0 and _DETAILS_ONLY.fullmatch(line) and is_member(joined := f"{lines[last]} {line}"):
+            lines[last:] = [joined]
+        elif (line or lines[-1]) and not _PAGE_FURNITURE.fullmatch(line):
+            lines.append(line)
+    return [*lines, ""]
+
+
+def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
+    shaped = {
+        at: parse_label(line).name
+        for at, line in enumerate(lines)
+        if 0 < len(line) <= MAX_LABEL and not line.endswith(_SENTENCE_END)
+        if not (is_procedure(line) or _OPENS_RECORD.fullmatch(line))
+    }
+    if speakers:
+        return {at for at, name in shaped.items() if name.casefold() in speakers}
+    certain = {at for at in shaped if is_member(lines[at])}
+    known = {shaped[at] for at in certain}
+    named = {at for at, name in shaped.items() if _is_name(name) or (_is_titled(name) and _is_heading(name))}
+    uses = Counter(shaped[at] for at in named)
+    certain |= {
+        at
+        for at in named
+        if shaped[at] in known or _is_titled(shaped[at]) or (uses[shaped[at]] > 1 and not known)
+    }
+    # Where names head their paragraphs, so may one that is seen only once. A heading stands apart.
+    heads = {at for at in named if not lines[at - 1] and lines[at + 1] and at + 1 not in certain}
+    if 2 * len(heads & certain) > len(certain):
+        return certain | {at for at in heads if known or lines[at + 1].endswith(_SENTENCE_END)}
+    # Otherwise it must stand between the end of one speech and the start of another.
+    filled = [at for at, line in enumerate(lines) if line and not _TIME.fullmatch(line)]
+    first = min(certain) if certain and not known else len(lines)
+    return certain | {
+        at
+        for at, below in pairwise(filled)
+        if at in named and at > first and lines[below].endswith(_SENTENCE_END)
+    }
+
+
+def read_hansard(text: str, speakers: Collection[str] = ()) -> Conversation:
+    lines = _lines(text)
+    headings = _speaker_lines(lines, speakers)
+    parliament = any(is_member(lines[at]) for at in headings)
+    speeches: list[tuple[str, float | None, list[str]]] = []
+    above: list[str] = []
+    said: list[str] = above
+    time = None
+    for at, line in enumerate(lines):
+        opening = bool(speeches) and said is speeches[-1][2] and not said
+        if _TIME.fullmatch(line):
+            if opening:
+                speeches[-1] = (speeches[-1][0], seconds(line), said)
+            else:
+                time = seconds(line)
+        elif at in headings and not _gesture_by(line):
+            speeches.append((line, time, said := []))
+            time = None
+        elif parliament and (gesture := _gesture_by(line)):
+            speaker = speeches[-1][0] if speeches else ""
+            speeches.append((gesture[0], None, [gesture[1]]))
+            speeches.append((speaker, None, said := []))
+        elif parliament and _OPENS_RECORD.fullmatch(line) and (not opening or line[0].isdigit()):
+            said = []
+        elif line and (opening or not (is_direction(line) or (parliament and is_procedure(line)))):
+            said.append(_QUESTION_NUMBER.sub("", line) if parliament and opening else line)
+            time = None
+    pieces = [_piece(label, time, said, parliament) for label, time, said in speeches if said and label]
+    title = above[0] if above and not above[0].endswith(".") else ""
+    return Conversation(pieces, title, "\n".join(line for line in above if line.endswith(".")))
+
+
+def _gesture_by(line: str) -> tuple[str, str] | None:
+    """Split "Several hon. Members rose—"."""
+    if len(line) <= MAX_LABEL and (found := _GESTURE.search(line)) and (who := line[: found.start()]):
+        anyone = "—" in found[1] or found[1].startswith("indicated")
+        if is_member(who) or (anyone and _is_name(who) and " " in who):
+            return who, found[1]
+    return None
+
+
+def _piece(label: str, time: float | None, said: list[str], parliament: bool) -> Piece:
+    # The next debate's heading comes after a finished sentence.
+    end = len(said)
+    while parliament and end > 1 and _is_heading(said[end - 1]):
+        end -= 1
+    text = "\n\n".join(said[:end] if said[end - 1].endswith((".", "?", "!", "—", "]")) else said)
+    return (
+        Piece(label, text, time, spoken=False) if _GESTURE.match(text) else piece_of_speech(label, text, time)
+    )

@@ -1,0 +1,96 @@
+"""What every format's reader makes: labelled pieces of speech, not yet merged into turns."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+UNKNOWN_SPEAKER = "Unknown Speaker"
+CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,6})?(?: ?[AaPp][Mm]\b)?"
+_PARTS = re.compile(r"(?:(\d{1,3}):)??(?:(\d{1,4}):)?(\d{1,13}(?:[.,]\d{1,9})?)s?")
+_TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[.: ](\d\d))?(?::(\d\d))? ?([ap]m|noon|midnight)")
+_YEAR = 365 * 24 * 3600
+
+_NOISE = (
+    r"(?:laugh(?:s|ter|ing)?|chuckles?|applause|cheers|cheering|inaudible|unintelligible|indistinct|"
+    r"indiscernible|cross[- ]?talk|interruption|music|silence|pauses?|sighs?|coughs?|coughing|"
+    r"clears throat|noise|blank_audio|overlapping)"
+)
+_DEGREE = r"(?:(?:long|short|loud|general|background|audience|all|both|more) )?"
+_ASIDE = re.compile(
+    rf" ?[\[(](?:{_DEGREE}{_NOISE}(?:(?:,| and) {_NOISE})?\.?(?: {CLOCK})?)[\])]| ?\[{CLOCK}\]"
+    r"| ?\(\d\d:\d\d:\d\d\)",
+    re.IGNORECASE,
+)
+_BRACKETED = re.compile(r"[*_]{0,2}(?:\[[^\[\]“\"]{1,300}\]|\(([^()“\"]{1,80})\))[*_]{0,2}")
+_HAPPENS = re.compile(
+    r"\b(?:leaves|left|enters|exits|joins|joined|arrives|nods|shrugs|recording|break|recess|adjourn\w*)\b",
+    re.IGNORECASE,
+)
+_PERSONAL = re.compile(r"\b(?:I|we|you|my|our|your)\b|\?", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Piece:
+    label: str  # the speaker, as the file writes them
+    text: str
+    start: float | None = None
+    end: float | None = None
+    spoken: bool = True  # False for "rose—" and the like
+
+
+@dataclass
+class Conversation:
+    pieces: list[Piece]
+    title: str = ""
+    preamble: str = ""  # prose above the first speaker
+    id: str = ""
+
+
+@dataclass
+class Transcript:
+    format: str
+    conversations: list[Conversation] = field(default_factory=list)
+    joint: str = "\n\n"  # between one speaker's consecutive pieces
+
+
+def piece_of_speech(label: str, text: str, start: float | None = None, end: float | None = None) -> Piece:
+    """A piece without its "[laughter]" and time stamps. One that has nothing else is not spoken."""
+    spoken = _ASIDE.sub("", text).strip()
+    if not spoken or is_direction(spoken):
+        return Piece(label, text.strip(), start, end, spoken=False)
+    return Piece(label, spoken, start, end)
+
+
+def is_direction(line: str) -> bool:
+    """Whether a whole line is a stage direction. Round brackets may also hold a spoken aside."""
+    if not (found := _BRACKETED.fullmatch(line)) or _PERSONAL.search(line):
+        return False
+    return found[1] is None or bool(_ASIDE.search(line) or _HAPPENS.search(line))
+
+
+def seconds(stamp: str) -> float | None:
+    """Read 1:02:03.5, 02:03, 123.5, 4.15 pm or an ISO date and time."""
+    stamp = stamp.strip("[]() ").lower()
+    if found := _PARTS.fullmatch(stamp):
+        hours, minutes, rest = found.groups("0")
+        return int(hours) * 3600 + int(minutes) * 60 + float(rest.replace(",", "."))
+    if found := _TIME_OF_DAY.fullmatch(stamp):
+        hours, minutes, rest, half = found.groups("0")
+        return (int(hours) % 12 + 12 * (half in ("pm", "noon"))) * 3600.0 + int(minutes) * 60 + int(rest)
+    try:
+        moment = datetime.fromisoformat(stamp.upper())
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def from_the_start(pieces: list[Piece]) -> list[Piece]:
+    """Turn dates into seconds since the first piece."""
+    first = min((piece.start for piece in pieces if piece.start is not None), default=0)
+    if first > _YEAR:
+        unit = 1000 if first > 1000 * _YEAR else 1  # milliseconds since 1970
+        for piece in pieces:
+            piece.start, piece.end = (
+                None if time is None else round((time - first) / unit, 3) for time in (piece.start, piece.end)
+            )
+    return pieces
