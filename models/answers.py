@@ -73,7 +73,7 @@ def _choose(value: Any, choices: Sequence[Any]) -> Any:
     if value in choices or not isinstance(value, str | int):
         return value
     said = _bare(value)
-    same = [choice for choice in choices if _bare(choice) == said]
+    same = [choice for choice in choices if said in (_bare(choice), f"option {_bare(choice)}")]
     if not same and (numbered := _NUMBERED.fullmatch(plain(str(value)))):  # "b) Close it": b, or Close it
         same = [choice for choice in choices if _bare(choice) in map(_bare, numbered.groups())]
     if not same:  # a first name, for a full name that starts with a capital in each word

@@ -1,13 +1,16 @@
 """Telling what a failed request means: stop, wait, or ask in another way."""
 
+import json
 import re
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
 Kind = Literal[
-    "key", "model", "quota", "context", "filter", "rejected", "busy", "down", "timeout", "passing", "other"
+    "key", "model", "quota", "outdated", "context", "filter",
+    "rejected", "busy", "down", "timeout", "stale", "passing", "other",
 ]  # fmt: skip
 
 _QUOTA = re.compile(r"insufficient.(quota|credits|balance|funds)|credit balance|billing.hard.limit")
@@ -34,17 +37,28 @@ class Fault(Exception):
     details: str = ""  # the same with its codes, in lower case
     retry_after: float | None = None
 
+    def __str__(self) -> str:
+        return self.said
+
 
 def diagnose(error: Exception) -> Fault:
     """Works by status and wording rather than by type, so that it serves any provider's client."""
+    if isinstance(error, Fault):
+        return error
     response = getattr(error, "response", None)
     status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
-    body = getattr(error, "body", None)
-    message = body.get("message") if isinstance(body, dict) else None
-    said = " ".join(str(message or error).split()) or type(error).__name__
-    details = _ECHO.sub("", str(error)).lower()
-    kind = _by_status(status, details) if isinstance(status, int) else _by_cause(error, details)
-    return Fault(kind, said, details, _retry_after(getattr(response, "headers", {})))
+    if isinstance(status, int):
+        return diagnose_response(status, str(error), getattr(response, "headers", {}))
+    if "Event loop is closed" in f"{error} {error.__cause__}":
+        # A user's own client kept a socket from an earlier `asyncio.run`, and has now dropped it.
+        return Fault("stale", "its client belongs to a closed event loop", retry_after=0)
+    return Fault(_by_cause(error), " ".join(str(error).split()) or type(error).__name__)
+
+
+def diagnose_response(status: int, text: str, headers: Mapping[str, str]) -> Fault:
+    details = _ECHO.sub("", text).lower()
+    said = " ".join(_message(text).split()) or f"HTTP {status}"
+    return Fault(_by_status(status, details), said, details, _retry_after(headers))
 
 
 def redact(text: str, key: str = "") -> str:
@@ -67,31 +81,42 @@ def _by_status(status: int, details: str) -> Kind:
         return "key"
     if status == 413 or _CONTEXT.search(details):
         return "context"
-    if status in (404, 405) or _MODEL.search(details):
+    if status in (301, 302, 307, 308, 404, 405) or _MODEL.search(details):
         return "model"
     if status in (400, 422) or _TEMPLATE.search(details):  # llama.cpp gives a template's complaint as a 500
         return "rejected"
     return "passing" if status >= 500 or status in (408, 409) else "other"
 
 
-def _by_cause(error: BaseException, details: str) -> Kind:
+def _by_cause(error: BaseException) -> Kind:
     names = ""
     cause: BaseException | None = error
     while cause:
         names += " ".join(kind.__name__ for kind in type(cause).__mro__)
         cause = cause.__cause__
-    if _CONTEXT.search(details) or "ContextOverflow" in names:
+    if "ContextOverflow" in names or _CONTEXT.search(str(error).lower()):
         return "context"
-    if re.search("ConnectError|ConnectTimeout|ConnectionRefused|ClientConnector|UnsupportedProtocol", names):
+    if re.search("ConnectError|Connect(ion)?Timeout|ConnectionRefused|ClientConnector|ProxyError", names):
         return "down"
     if "Timeout" in names:
         return "timeout"
-    # An error inside a 200, or a body that is no completion, is how gateways report a passing fault.
-    garbled = re.search("choices|unexpected response type|no generation|'code': (429|5)", details)
-    return "passing" if garbled or re.search("Connection|Transport|APIError|JSONDecode", names) else "other"
+    return "passing" if re.search("Connection|Transport|Payload|APIError", names) else "other"
 
 
-def _retry_after(headers: dict[str, str]) -> float | None:
+def _message(text: str) -> str:
+    """The words in an error's JSON, however deeply they are wrapped."""
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return "" if text.lstrip().startswith("<") else text  # a gateway's page says no more than its status
+    if isinstance(value, dict) and (
+        inner := value.get("error") or value.get("message") or value.get("detail")
+    ):
+        return _message(inner if isinstance(inner, str) else json.dumps(inner))
+    return _ECHO.sub("", text)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
     try:
         if "retry-after-ms" in headers:
             return float(headers["retry-after-ms"]) / 1000

@@ -17,11 +17,11 @@ _END_TOKEN = re.compile(r"<\|(?:im_end|im_start|eot_id|end|endoftext|return)\|>|
 
 _ESCAPE = re.compile(r"\\(?=[^\w\s]|_)")
 _BAR = re.compile(r"^[ \t]*\|(?: |$)(?!.*\|[ \t]*$)", re.MULTILINE)  # a table's row also ends in a bar
-# What stands before a colon at the start of a line or sentence, or alone on a line in bold or as a heading.
+# What stands before a colon at the start of a line or sentence, or alone on a line.
 _LABEL = re.compile(
-    r"(?:^|(?<=[.!?。！？][ \"”]))(?P<label>(?:[^\n:：.!?。]|(?<![^\W\d]{5})\.){1,100})"
+    r"(?:^|(?<=\D[.!?。！？][ \"”]))(?P<label>(?:[^\n:：.!?。]|(?<![^\W\d]{5})\.){1,100})"
     r"[:：](?:[*_]+(?=\s|$))?"
-    r"|^(?P<title>[#*\[][^\n:：]{1,100})$",
+    r"|^(?P<title>[^\n:：]{1,100})(?=\n)",
     re.MULTILINE,
 )
 _ASIDE = re.compile(r"(?<=\S)\s*[(（\[][^()\[\]]*[)）\]]")
@@ -29,7 +29,7 @@ _MARKUP = " \t\n*_`\"'“”‘’«»[]<>#@|"
 _QUOTES = {'"': '"', "“": "”", "«": "»", "「": "」"}
 _FINISHED = re.compile(r"[.!?…。！？؟।][\"'”’)*_」]*$")
 _NOT_AN_END = re.compile(r"(?:^\d+|\b(?:Mrs?|Ms|Dr|Prof|e\.g|i\.e))\.$")
-_TITLES = {"mr", "mrs", "ms", "dr", "prof", "the", "a", "an"}
+_TITLES = {"mr", "mrs", "ms", "dr", "prof", "the"}
 
 
 def without_thinking(text: str) -> str:
@@ -63,7 +63,8 @@ def whole_sentences(text: str) -> str:
     end = position = 0
     for sentence in sentences(text):
         position = text.index(sentence, position) + len(sentence)
-        if _FINISHED.search(sentence) and not _NOT_AN_END.search(sentence):
+        in_a_number = position == len(text) and sentence[-2:-1].isdigit()
+        if _FINISHED.search(sentence) and not _NOT_AN_END.search(sentence) and not in_a_number:
             end = position
     return text[:end] or text
 
@@ -76,6 +77,10 @@ def _next_label(text: str, names: dict[str, bool]) -> tuple[re.Match[str] | None
         label = match["label"] or match["title"]
         forms = (label, _ASIDE.sub("", label))
         own = next((names[name] for form in forms if (name := plain(form)) in names), None)
+        if match.start() == 0 and match["label"] and names.get(plain(label.partition(",")[0])):
+            own = True  # "Ana Ruiz, shop owner:"
+        elif match["title"] and not own and label[0] not in "#*[":
+            continue  # a bare name may head a letter to that person
         starts_line = match.start() == 0 or text[match.start() - 1] == "\n"
         # "Ben: what would you do?" speaks to Ben, where "Ben: What I would do" speaks as him.
         addressed = not starts_line and text[match.end() : match.end() + 9].lstrip()[:1].islower()
@@ -88,13 +93,15 @@ def _next_label(text: str, names: dict[str, bool]) -> tuple[re.Match[str] | None
 def _names(speaker: str, others: tuple[str, ...]) -> dict[str, bool]:
     """Each way to name someone, and whether it is the speaker. A full name beats a part of another."""
     people = [*((plain(name), False) for name in others), (plain(speaker), True)]
-    parts = {
-        part: own
-        for name, own in people
-        for part in name.split()
-        if part.rstrip(".") not in _TITLES and len(part) > 1 and not part.isdigit()
-    }
+    parts = {part: own for name, own in people for part in _short_names(name)}
     return parts | {name: own for name, own in people if name}
+
+
+def _short_names(name: str) -> list[str]:
+    """The first name, and the surname with or without a title."""
+    parts = [part for part in name.split() if part.rstrip(".") not in _TITLES and len(part) > 1]
+    titled = [f"{title}{stop} {last}" for last in parts[-1:] for title in _TITLES for stop in ("", ".")]
+    return [part for part in (*parts[:1], *parts[-1:], *titled) if not part.isdigit()]
 
 
 def _unquoted(text: str) -> str:

@@ -1,4 +1,4 @@
-"""From a model's name to a LangChain chat model, with what is known about its server."""
+"""From a model's name to a connection: how to call it, and what is known about its server."""
 
 import asyncio
 import os
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from folkmoot.models.environment import number
+from folkmoot.models.environment import context_tokens, number
 from folkmoot.models.errors import ModelUnusable
 from folkmoot.models.loops import loop_scope
 from folkmoot.models.names import check_name
@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.messages import AIMessage
 
+    from folkmoot.models.wire import Completions
+
 OPENAI_URL = "https://api.openai.com/v1"
+_OLLAMA_PORT = 11434
+_ACCOUNT = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
 _ADDRESSES = {
     "openai": ("OPENAI_BASE_URL", OPENAI_URL),
     "ollama": ("OLLAMA_HOST", "http://127.0.0.1:11434"),
@@ -28,8 +32,7 @@ _ADDRESSES = {
 }
 _KEYS = {"openai": "OPENAI_API_KEY", "ollama": "OLLAMA_API_KEY", "lmstudio": "LMSTUDIO_API_KEY"}
 
-# Takes the messages, the settings, and whether usage may be asked for in a stream.
-Invoke = Callable[[list[Message], dict[str, Any], bool], Awaitable["AIMessage"]]
+Invoke = Callable[[list[Message], dict[str, Any]], Awaitable["AIMessage"]]
 
 
 @dataclass
@@ -44,15 +47,13 @@ class Connection:
     quirks: Quirks = field(default_factory=Quirks)
 
 
-_quirks: dict[tuple[str, str], Quirks] = {}
+_quirks: dict[tuple[str, str, str], Quirks] = {}
 
 
 async def connect(name: str) -> Connection:
     """One connection for each model, address and event loop, since sockets belong to their loop."""
     provider, _, model = name.partition(":")
-    variable, default = _ADDRESSES.get(provider, ("", ""))
-    address = os.environ.get(variable, "").strip() or default
-    key = os.environ.get(_KEYS.get(provider, ""), "").strip()
+    address, key = _address(provider), os.environ.get(_KEYS.get(provider, ""), "").strip()
     scope = await loop_scope()
 
     async def open_connection() -> Connection:
@@ -64,63 +65,54 @@ async def connect(name: str) -> Connection:
             url, secret = server.url, server.key
         else:
             url, secret = _url(provider, address), _checked_key(provider, address, key)
-        invoke, close = await asyncio.to_thread(_open_ai, model, url, secret)
-        scope.cleanup.push_async_callback(close)
-        price = await asyncio.to_thread(find_price, model, url) if provider == "openai" else FREE
-        quirks = _quirks.setdefault((name, url), Quirks(_known_refusals(provider, url)))
-        return Connection(name, provider, invoke, price, _timeout(provider), url, secret, quirks)
+        connection, client = await asyncio.to_thread(_build, name, url, secret)
+        await scope.cleanup.enter_async_context(client.open())
+        return connection
 
     return await scope.once((name, address, key), open_connection)
 
 
 def adopt(name: str, chat: "BaseChatModel") -> Connection:
-    """A user's own chat model. What they set on it stands, and the scenario's sampling fills the rest."""
-    fields = type(chat).model_fields
-    speaks_openai = "extra_body" in fields and "root_async_client" in fields
-    unset = {name for name in fields if name not in chat.model_fields_set or getattr(chat, name) is None}
-
-    async def invoke(messages: list[Message], settings: dict[str, Any], stream_usage: bool) -> "AIMessage":
-        update = {
-            name: value for name, value in settings.items() if name in unset and name != "response_format"
-        }
-        if speaks_openai and "response_format" in settings and not getattr(chat, "use_responses_api", False):
-            extra = getattr(chat, "extra_body", None) or {}
-            update["extra_body"] = {**extra, "response_format": settings["response_format"]}
-        return await chat.model_copy(update=update).ainvoke(messages)
+    """A connection for a user's own chat model."""
+    from folkmoot.models.chat import OwnModel
 
     model = getattr(chat, "model_name", None) or getattr(chat, "model", None)
     url = str(getattr(getattr(chat, "root_async_client", None), "base_url", ""))
     secrets = (value.get_secret_value() for _, value in chat if hasattr(value, "get_secret_value"))
     price = find_price(str(model or name), url or None)
-    return Connection(name, "", invoke, price, _timeout(""), url, next(secrets, ""))
+    return Connection(name, "", OwnModel(chat).invoke, price, _timeout(""), url, next(secrets, ""))
 
 
-def _open_ai(model: str, url: str, key: str) -> tuple[Invoke, Callable[[], Awaitable[None]]]:
-    from langchain_openai import ChatOpenAI
-    from pydantic import SecretStr
+def _build(name: str, url: str, key: str) -> tuple[Connection, "Completions"]:
+    from folkmoot.models.chat import ServedModel
+    from folkmoot.models.wire import Completions, Ollama
 
-    chat = ChatOpenAI(
-        model=model,
-        base_url=url,
-        api_key=SecretStr(key or "none"),
-        max_retries=0,
-        use_responses_api=False,
-        stream_chunk_timeout=None,
-        cache=False,  # a global LangChain cache would hide calls from the journal's usage
-    )
-    without_stream_usage, chat = chat, chat.model_copy(update={"stream_usage": True})
-    without_stream_usage.stream_usage = False
+    provider, _, model = name.partition(":")
+    if provider == "openai" and urlsplit(url).port == _OLLAMA_PORT:
+        provider = "ollama"
+    if provider == "ollama":
+        client: Completions = Ollama(url.removesuffix("/v1"), key, context_tokens())
+    else:
+        headers = {
+            header: value for header, variable in _ACCOUNT.items() if (value := os.environ.get(variable))
+        }
+        client = Completions(url, key, headers if url == OPENAI_URL else {})
+    invoke = ServedModel(model, client).invoke
+    price = find_price(model, url) if provider == "openai" else FREE
+    quirks = _quirks.setdefault((name, url, key), Quirks(_known_refusals(provider, url)))
+    return Connection(name, provider, invoke, price, _timeout(provider), url, key, quirks), client
 
-    async def invoke(messages: list[Message], settings: dict[str, Any], stream_usage: bool) -> "AIMessage":
-        # `extra_body` goes out as it is: `max_tokens` keeps its name, and cut-off JSON keeps its usage.
-        return await (chat if stream_usage else without_stream_usage).ainvoke(messages, extra_body=settings)
 
-    return invoke, chat.root_async_client.close
+def _address(provider: str) -> str:
+    variable, default = _ADDRESSES.get(provider, ("", ""))
+    # LangChain reads OPENAI_API_BASE too, and whoever set it does not expect their text to go to OpenAI.
+    variables = (variable, "OPENAI_API_BASE") if provider == "openai" else (variable,)
+    return next((value for name in variables if (value := os.environ.get(name, "").strip())), default)
 
 
 def _url(provider: str, address: str) -> str:
     if provider == "ollama" and "://" not in address:  # OLLAMA_HOST is mostly a bare host, or host:port
-        address = f"http://{address}" if re.search(r":\d+$", address) else f"http://{address}:11434"
+        address = f"http://{address}" if re.search(r":\d+$", address) else f"http://{address}:{_OLLAMA_PORT}"
     try:
         parts = urlsplit(address)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,7 +25,7 @@ _DISPENSABLE = {
     "presence_penalty": "presence.?penalty",
     "top_p": r"\btop.?p\b",
     "temperature": "temperature",
-    "max_tokens": "max_completion_tokens|(unsupported|unrecognized|unknown).{0,40}max_tokens",
+    "max_tokens": "max_(completion_)?tokens",
     "stream_options": "stream.options",
 }
 # Leaving these out changes nothing that the user asked for.
@@ -38,14 +39,17 @@ class Quirks:
     """What is known of one model on one server. It changes what is sent, never what is journalled."""
 
     refused: frozenset[str] = frozenset()
+    accepted: set[str] = field(default_factory=set)  # empty until the first answer
     thinks: bool = False
-    has_answered: bool = False
+    warned: set[str] = field(default_factory=set)
 
-    def learn(self, refused: frozenset[str], model: str) -> None:
-        for setting in sorted(refused - self.refused - _HARMLESS):
+    def learn(self, model: str, settings: Iterable[str], left_out: frozenset[str]) -> None:
+        for setting in sorted(left_out - self.warned - _HARMLESS):
+            self.warned.add(setting)
             _log.warning("%s does not take `%s`, so its calls are made without that setting.", model, setting)
-        self.refused |= refused
-        self.has_answered = True
+        # One odd schema or value that is refused says nothing against the others.
+        self.refused |= left_out - self.accepted
+        self.accepted |= {*settings, "model"} - left_out
 
 
 @dataclass
@@ -62,7 +66,7 @@ class Negotiation:
 
     def concede(self, fault: Fault, messages: list[Message], settings: dict[str, Any]) -> bool:
         """Leave out what the server names, or else each suspect in turn. False when nothing is left."""
-        suspects = [name for name in _DISPENSABLE if name in settings or name == "stream_options"]
+        suspects = [name for name in _DISPENSABLE if name in settings]
         named = [name for name in suspects if re.search(_DISPENSABLE[name], fault.details)]
         if messages[0]["role"] == "system":
             suspects.append(SYSTEM_ROLE)

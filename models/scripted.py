@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import json
 import os
+import secrets
 import socket
 import threading
 import zlib
@@ -54,9 +55,9 @@ class ScriptedServer:
     most_in_flight: int = field(default=0, init=False)
 
     model = "openai:scripted"
-    key = "sk-scripted-0123456789"
 
     def __post_init__(self) -> None:
+        self.key = f"sk-{secrets.token_hex(12)}"
         self._cache = PrefixCache()
         self._failures: Counter[int] = Counter()
         self._in_flight = 0

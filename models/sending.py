@@ -7,13 +7,12 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.models.errors import CallFailed, ContextFull, ModelUnusable
+from folkmoot.models.advice import explain
 from folkmoot.models.faults import Fault, diagnose, redact
 from folkmoot.models.limits import Limits
 from folkmoot.models.providers import Connection
 from folkmoot.models.quirks import THINKING_TOKENS, Negotiation, adapt
 from folkmoot.models.schemas import bounded, response_format, without_lengths
-from folkmoot.records.errors import FolkmootError
 from folkmoot.records.journal import Call
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.usage import Usage
@@ -24,47 +23,8 @@ if TYPE_CHECKING:
 REFUSED = "content_filter"
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
-_TRIES = {"busy": 12, "passing": 8, "down": 4, "timeout": 2}
+_TRIES = {"busy": 12, "passing": 8, "down": 4, "timeout": 2, "stale": 100}
 _FINISH_REASONS = {"max_tokens": "length", "refusal": REFUSED, "safety": REFUSED}  # Anthropic's and Google's
-
-_ADVICE = {
-    "key": {
-        "openai": "Check OPENAI_API_KEY.",
-        "ollama": "Check OLLAMA_API_KEY.",
-        "lmstudio": "Check LMSTUDIO_API_KEY.",
-        "": "Check its key.",
-    },
-    "model": {
-        "openai": "Check the model's name, and OPENAI_BASE_URL, which mostly ends in /v1.",
-        "ollama": "Fetch it with `ollama pull`, or see `ollama list`.",
-        "lmstudio": "See `lms ls` for the names, and load it in LM Studio.",
-        "": "Check the model's name.",
-    },
-    "down": {
-        "openai": "Check the network, and OPENAI_BASE_URL.",
-        "ollama": "Start it with `ollama serve`, or set OLLAMA_HOST.",
-        "lmstudio": "Start it with `lms server start`, or set LMSTUDIO_BASE_URL.",
-        "": "Check that its server is running.",
-    },
-    "quota": {"": "Add credit, then run the same command again."},
-    "context": {
-        "local": "Lower the scenario's `window`, or raise FOLKMOOT_CONTEXT.",
-        "ollama": "Lower the scenario's `window`, or raise FOLKMOOT_CONTEXT.",
-        "": "Lower the scenario's `window`, or give the model a longer context.",
-    },
-    "timeout": {"": "If it is only slow, raise FOLKMOOT_TIMEOUT."},
-    "rejected": {"": "Check that it is a chat model, and the scenario's `sampling`."},
-}
-_FAILURES: dict[str, tuple[type[FolkmootError], str]] = {
-    "key": (ModelUnusable, "refused the key"),
-    "model": (ModelUnusable, "is not available"),
-    "down": (ModelUnusable, "cannot be reached"),
-    "quota": (ModelUnusable, "has no quota left"),
-    "context": (ContextFull, "has too short a context for this prompt"),
-    "rejected": (CallFailed, "rejected the request"),
-    "busy": (CallFailed, "is still over its rate limit"),
-    "timeout": (CallFailed, "did not answer in time"),
-}
 
 
 async def send(
@@ -95,19 +55,19 @@ async def send(
         if fault.kind == "rejected" and negotiation.concede(fault, request["messages"], settings):
             continue
         tries[fault.kind] += 1
-        never_up = fault.kind == "down" and not quirks.has_answered
+        never_up = fault.kind == "down" and not quirks.accepted
         if (
             never_up
             or tries[fault.kind] >= _TRIES.get(fault.kind, 1)
             or (fault.retry_after or 0) > LONGEST_WAIT
         ):
-            raise _failure(connection, fault)
+            raise explain(connection, fault)
         backoff = min(FIRST_WAIT * 2 ** (tries[fault.kind] - 1), 30) * random.uniform(0.75, 1.25)
         await asyncio.sleep(backoff if fault.retry_after is None else fault.retry_after)
 
 
 def _settings(connection: Connection, request: dict[str, Any]) -> dict[str, Any]:
-    settings = {**request["sampling"], "seed": request["seed"]}
+    settings = {**request["sampling"], "seed": request["seed"], "stream_options": {"include_usage": True}}
     if "repeat_penalty" in settings:  # llama.cpp's name, and then vLLM's and OpenRouter's
         settings["repetition_penalty"] = settings["repeat_penalty"]
     if schema := request.get("schema"):
@@ -129,9 +89,7 @@ async def _try(
     call = Call(place=place, request=request, reply="", seed=request["seed"])
     try:
         async with asyncio.timeout(connection.timeout):
-            message = await connection.invoke(
-                *adapt(request["messages"], settings, left_out), "stream_options" not in left_out
-            )
+            message = await connection.invoke(*adapt(request["messages"], settings, left_out))
     except Exception as error:  # noqa: BLE001 (each provider's client has exceptions of its own)
         if (fault := diagnose(error)).kind != "filter":
             raise fault from None
@@ -144,9 +102,7 @@ async def _try(
 
     about = message.response_metadata
     finish = about.get("finish_reason") or about.get("stop_reason") or about.get("done_reason")
-    if not finish and about.get("model_provider") == "openai" and "token_usage" not in about:
-        raise Fault("passing", "the stream ended before the reply did")
-    connection.quirks.learn(left_out, connection.name)
+    connection.quirks.learn(connection.name, settings, left_out)
     if message.usage_metadata and message.usage_metadata.get("output_token_details", {}).get("reasoning"):
         connection.quirks.thinks = True
     refusal = message.additional_kwargs.get("refusal")
@@ -155,31 +111,35 @@ async def _try(
     call.reply = str(refusal or message.text).encode(errors="ignore").decode()
     call.finish_reason = _FINISH_REASONS.get(finish or "", finish)
     call.model = about.get("model_name") or about.get("model")
-    call.usage = _usage(message, request, connection)
+    call.usage = _usage(message, call, connection)
+    _check_faithful(call, connection)
     return call
 
 
-def _usage(message: "AIMessage", request: dict[str, Any], connection: Connection) -> Usage:
+def _check_faithful(call: Call, connection: Connection) -> None:
+    """Some servers answer a shortened prompt, or with another model, and do not say so."""
+    read = call.usage.input_tokens
+    contents = [message["content"] for message in call.request["messages"]]
+    # A word takes at least one token. Below 1,000 it is the count that is wrong: no context is so short.
+    if 1000 <= read < sum(text.count(" ") for text in contents) and read < 0.95 * len(
+        " ".join(contents).split()
+    ):
+        raise Fault("context", f"the server read only {read:,} tokens of it")
+    if connection.provider == "lmstudio" and call.model:
+        asked, served = connection.name.partition(":")[2].lower(), call.model.lower()
+        if not any(
+            a.rpartition("/")[2].partition("@")[0] in b for a, b in ((asked, served), (served, asked))
+        ):
+            raise Fault("model", f"LM Studio answered with {call.model} instead")
+
+
+def _usage(message: "AIMessage", call: Call, connection: Connection) -> Usage:
     if (counts := message.usage_metadata) and counts["input_tokens"]:
         read, written = counts["input_tokens"], counts["output_tokens"]
         cached = min(read, counts.get("input_token_details", {}).get("cache_read") or 0)
     else:  # an estimate keeps a cap on cost working, where a zero would not
-        read = sum(estimate_tokens(sent["content"]) for sent in request["messages"])
-        written, cached = estimate_tokens(message.text), 0
+        read = sum(estimate_tokens(sent["content"]) for sent in call.request["messages"])
+        written, cached = estimate_tokens(call.reply), 0
     usage = Usage(calls=1, input_tokens=read, cached_tokens=cached, output_tokens=written)
     usage.cost = connection.price(usage) if connection.price else None
     return usage
-
-
-def _failure(connection: Connection, fault: Fault) -> FolkmootError:
-    error, what = _FAILURES.get(fault.kind, (CallFailed, "failed"))
-    if fault.kind == "rejected" and not connection.quirks.has_answered:
-        error = ModelUnusable
-    advice = _ADVICE.get(fault.kind, {"": "Run the same command again to go on."})
-    if fault.kind == "down" and connection.url:
-        detail = f"at {redact(connection.url.partition('?')[0], connection.key)}"
-    elif fault.kind == "timeout":
-        detail = f"({connection.timeout:g} seconds)"
-    else:
-        detail = f"({redact(fault.said, connection.key)[:300].rstrip('.')})"
-    return error(f"{connection.name} {what} {detail}. {advice.get(connection.provider, advice[''])}")

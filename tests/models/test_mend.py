@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from folkmoot.models.mend import mend_speech, whole_sentences
+
+OTHERS = ["Ben Okafor", "Dr. Zoë (Z+) Müller", "李明", "No", "Moderator"]
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "Ana Ruiz: I object.",
+        "  ana   ruiz  :   I object.",
+        "Ana: I object.",
+        "Ms. Ruiz: I object.",
+        "**Ana Ruiz:** I object.",
+        "**Ana Ruiz**: I object.",
+        r"\*\*Ana Ruiz\*\*: I object.",
+        "[Ana Ruiz]: I object.",
+        "Ana Ruiz (shop owner): I object.",
+        "Ana Ruiz, shop owner: I object.",
+        "### Ana Ruiz\nI object.",
+        "**Ana Ruiz**\n\nI object.",
+        "Ana Ruiz\nI object.",
+        "Ana Ruiz: Ana: I object.",
+        '"I object."',
+        "Ana: “I object.”",
+        '"Ana: I object."',
+        "<think>Ben Okafor: no.\nAna Ruiz: perhaps</think>\nAna: I object.",
+        "Ben: the template opened this block</think>I object.",
+        "[THINK]Hm.[/THINK]I object.",
+        "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>I object.",
+        "I object.<|im_end|>\n<|im_start|>user",
+        "I object.\nBen Okafor: I do not.\nAna Ruiz: You should.",
+        "I object. Ben Okafor: I do not.",
+        "I object.\n\n**Ben:** I do not.",
+        "I object.\nDr. Zoë (Z+) Müller: Why?",
+        "I object.\nZoë: Why?",
+        "I object.\n李明：为什么？",
+        "I object.\nModerator: Thank you.",
+        "Ben Okafor: As I said.\n  | Twice.\nAna Ruiz: I object.",
+    ],
+)
+def test_only_the_speakers_words_are_left(raw):
+    assert mend_speech(raw, "Ana Ruiz", OTHERS) == "I object."
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "Ben, you are wrong: trade fell.",
+        "I agree with Ben: trade fell.",
+        "Ben, Zoë: you are both wrong.",
+        "I have a doubt. Ben: what would you do?",
+        "Two points:\n1. Cost: high.\n2. Time: short.",
+        '"Cars" is the wrong word for "vans"',
+        "Anarchy: that is what follows.",
+        "No, I do not.",
+        "We heard:\n1. Ben: Trade fell.\n- Zoë: Air is cleaner.",
+        "Ben\nI write to you as a friend.",
+        "| a | b |\n| 1 | 2 |",
+        "Use {braces} and \\d freely.",
+    ],
+)
+def test_ordinary_speech_is_untouched(speech):
+    assert mend_speech(speech, "Ana Ruiz", OTHERS) == speech
+
+
+def test_copied_continuation_bars_go():
+    assert mend_speech("Ana: One.\n  | Two.", "Ana Ruiz", OTHERS) == "One.\nTwo."
+
+
+def test_a_turn_that_is_all_someone_elses_is_empty():
+    assert mend_speech("Ben: I agree.", "Ana Ruiz", OTHERS) == ""
+
+
+def test_names_that_share_a_word_are_told_apart():
+    assert mend_speech("Speaker 1: Yes.\nSpeaker 2: No.", "Speaker 1", ["Speaker 2"]) == "Yes."
+
+
+def test_escapes_inside_a_name():
+    assert mend_speech(r"agent\_one: Yes.", "agent_one", []) == "Yes."
+
+
+@pytest.mark.parametrize(
+    ("cut", "whole"),
+    [
+        ("One. Two! And th", "One. Two!"),
+        ("One.\n\nAsk Dr.", "One."),
+        ("Reasons follow.\n1.", "Reasons follow."),
+        ("It works. It rose by 3.", "It works."),
+        ("好。然后", "好。"),
+        ("no end in sight", "no end in sight"),
+    ],
+)
+def test_whole_sentences(cut, whole):
+    assert whole_sentences(cut) == whole
+
+
+@given(st.text(), st.text(), st.lists(st.text(), max_size=3))
+def test_mending_never_adds_or_fails(text, speaker, others):
+    assert len(mend_speech(text, speaker, others)) <= len(text)
