@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
+from folkmoot.presets.sotopia import PREFIX, open_sotopia
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError, suggest
 
@@ -19,8 +20,27 @@ def summary(preset: Path) -> str:
     return preset.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
 
 
+def open_scenarios(name: str | Path, folder: Path = Path()) -> list[Document]:
+    """The scenarios that a source names: one, or for `sotopia:FOLDER` many, each with a name of its own."""
+    if str(name).lower().startswith(PREFIX):
+        return open_sotopia(str(name), folder)
+    return [_file_or_preset("scenarios", name, folder)]
+
+
 def open_document(shelf: Shelf, name: str | Path, folder: Path = Path()) -> Document:
-    """Read a YAML file, whose path may be relative to `folder`, or else the preset of that name."""
+    """The one scenario or study that a source names. A path may be relative to `folder`."""
+    if shelf == "studies":
+        return _file_or_preset(shelf, name, folder)
+    document, *more = open_scenarios(name, folder)
+    if more:
+        raise InputError(
+            f"'{name}' names {len(more) + 1} scenarios. Choose one, as in {PREFIX}FOLDER#12, "
+            "or give it as a study's `scenario` to run them all."
+        )
+    return document
+
+
+def _file_or_preset(shelf: Shelf, name: str | Path, folder: Path) -> Document:
     path = folder / Path(name).expanduser()
     if path.is_file() or path.suffix or len(Path(name).parts) > 1:
         return Document.read(path)
