@@ -18,25 +18,28 @@ from folkmoot.records.turn import Turn
 async def next_move(session: Session, turns: Sequence[Turn]) -> dict[str, Any]:
     """The update: a `move` with real names or else `ended_by`, and under `turns` any remark."""
     progress = Progress.of(session.scenario, turns)
-    if stop := await stop_that_applies(session, progress):
+    # A run that was left between a remark and its speakers makes that move again, without a second remark.
+    remarked = bool(turns) and turns[-1].kind == "moderator"
+    seat = Seat(session, turns[:-1] if remarked else turns, None, f"move/{progress.taken + 1}")
+    table = Table(seat, progress)
+    if stop := await stop_that_applies(session.scenario, progress, table):
         return {"ended_by": stop}
 
     choice = session.scenario.moderator
     culprit = f"The moderator '{choice.name}'"
-    seat = Seat(session, turns, None, f"move/{progress.taken + 1}")
-    answer = await call(session.plugin(MODERATORS, choice), Table(seat, progress), culprit)
+    answer = await call(session.plugin(MODERATORS, choice), table, culprit)
     move = _checked(answer, {seat.view.label(name): name for name in progress.present}, culprit)
 
     update: dict[str, Any] = {"ended_by": "moderator"} if move.end else {}
     update["move"] = move.model_copy(update={"speakers": move.speakers[: progress.left]})
-    if move.remark and move.remark.strip():
+    if move.remark and not remarked:
         update["turns"] = [
             Turn(
                 id=len(turns) + 1,
                 round=progress.round,
                 speaker=seat.label,
                 kind="moderator",
-                text=move.remark.strip(),
+                text=move.remark,
                 phase=move.phase,
                 trigger=move.trigger,
             )
@@ -63,4 +66,5 @@ def _checked(answer: object, present: dict[str, str], culprit: str) -> Move:
     nudges = {named(label): nudge for label, nudge in answer.nudges.items()}
     if idle := nudges.keys() - speakers:
         raise FolkmootError(f"{culprit} nudged '{min(idle)}' without giving them the floor in that move.")
-    return answer.model_copy(update={"speakers": speakers, "nudges": nudges})
+    remark = (answer.remark or "").strip() or None
+    return answer.model_copy(update={"speakers": speakers, "nudges": nudges, "remark": remark})

@@ -1,10 +1,13 @@
 """Asking a real person, through LangGraph's `interrupt`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import TypedDict, TypeVar
 
+from folkmoot.records.errors import suggest
 from folkmoot.records.journal import Call, Journal
+from folkmoot.records.text import words
 
 T = TypeVar("T")
 
@@ -35,6 +38,31 @@ def ask_person(journal: Journal, place: str, to: str, text: str, read: Callable[
 def note_answer(journal: Journal, question: Question, answer: str) -> None:
     """Journal an answer, which is how a run without a checkpointer gets past its interrupt."""
     journal.add(Call(place=question["place"], request=_request(question), reply=answer, model="human"))
+
+
+def pick(answer: str, choices: Sequence[str]) -> list[str]:
+    """The choices that a person typed, with commas between: each in full, by number or by a word of it."""
+    if whole := [choice for choice in choices if choice.casefold() == answer.casefold()]:
+        return whole
+    parts = re.split(r"[\s,;>]+" if re.fullmatch(r"[\d\s,;>]+", answer) else r"[,;>]", answer)
+    picked = [_pick_one(part.strip(), choices) for part in parts if part.strip()]
+    if not picked:
+        raise ValueError("Type a number from the list.")
+    return list(dict.fromkeys(picked))
+
+
+def _pick_one(typed: str, choices: Sequence[str]) -> str:
+    number = typed.rstrip(".)")
+    fitting = [choice for choice in choices if choice.casefold() == typed.casefold()]
+    if not fitting and number.isdecimal() and 1 <= int(number) <= len(choices):
+        return choices[int(number) - 1]
+    if not fitting and (said := set(words(typed))):
+        fitting = [choice for choice in choices if said <= set(words(choice))]
+    if len(fitting) > 1:
+        raise ValueError(f"'{typed}' could be {' or '.join(fitting)}.")
+    if not fitting:
+        raise ValueError(f"'{typed}' is not on the list. {suggest(typed, choices)}")
+    return fitting[0]
 
 
 def _request(question: Question) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The moderator's seam: a policy gets a `Table` and returns a `Move`."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.progress import Progress
 from folkmoot.records.base import Many, Record, derive_seed
 from folkmoot.records.turn import PublicTurn
@@ -38,15 +40,17 @@ class Table:
 
     def __init__(self, seat: "Seat", progress: Progress) -> None:
         self._seat = seat
+        self._progress = progress
         scenario, view = seat.scenario, seat.view
         self.topic = scenario.topic
         self.options = list(scenario.options)
         self.names = [view.label(name) for name in progress.present]  # in seating order
         self.roles = {name: str(view.roster[name].get("role", "")) for name in self.names}
         self.round = progress.round
-        self.rounds = scenario.rounds
+        self.rounds = math.ceil(scenario.turn_limit / scenario.size)
         self.turns_taken = progress.taken
         self.turns_left = progress.left
+        self.isolated = scenario.perspective == "isolated"  # the participants hear only themselves
 
     @cached_property
     def turns(self) -> Sequence[PublicTurn]:
@@ -65,22 +69,34 @@ class Table:
     def embedder(self) -> "Embedder":
         return self._seat.session.embedder
 
+    @cached_property
+    def waited(self) -> dict[str, int]:
+        """For each name, how many turns the others have taken since its last."""
+        found: dict[str, int] = {}
+        for ago, turn in enumerate(reversed(self._progress.floor)):
+            found.setdefault(self._seat.view.label(turn.speaker), ago)
+            if len(found) == self._progress.size:
+                break
+        return {name: found.get(name, self.turns_taken) for name in self.names}
+
     def longest_silent(self) -> list[str]:
         """The names, from who has waited longest to who spoke last."""
-        last_spoke = {turn.speaker: turn.id for turn in self.turns}
-        return sorted(self.names, key=lambda name: last_spoke.get(name, 0))
+        return sorted(self.names, key=lambda name: -self.waited[name])
 
     def render(self, template: str, /, **values: Any) -> str:
         return self._seat.render(template, **values)
 
     async def say(self, task: str, step: str = "remark") -> str:
-        """Have the moderator's model read the transcript and write something."""
-        return (await self._seat.say(task, step)).text
+        """Have the moderator's model read the transcript and write something. Empty if it gives nothing."""
+        try:
+            return (await self._seat.say(task, step)).text
+        except NoAnswer:
+            return ""
 
     async def ask(
         self, task: str, schema: type[M], step: str = "ask", check: Callable[[M], None] | None = None
     ) -> M:
-        """Have the moderator's model read the transcript and give a typed answer."""
+        """Have the moderator's model read the transcript and give a typed answer. Raises NoAnswer."""
         return await self._seat.ask(task, schema, step, check=check)
 
     def ask_person(self, question: str, read: Callable[[str], T], step: str = "person") -> T:

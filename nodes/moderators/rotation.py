@@ -1,5 +1,6 @@
 """Policies that pay no heed to what is said."""
 
+from folkmoot.nodes.moderators.fairness import PATIENCE, Patience, eligible
 from folkmoot.nodes.table import Table
 
 
@@ -9,3 +10,7 @@ def round_robin(table: Table) -> str:
 
 def simultaneous(table: Table) -> list[str]:
     return table.names
+
+
+def random(table: Table, patience: Patience = PATIENCE) -> str:
+    return table.random.choice(eligible(table, patience))
