@@ -1,15 +1,25 @@
-"""The persona turn: recall, speak, keep the rules. What is switched off is passed by."""
+"""The persona turn: recall, reason, speak, keep the rules. What is switched off is passed by."""
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
+from folkmoot.graphs.reasoning import reasoning
 from folkmoot.nodes.floor import Draft, Floor
 from folkmoot.nodes.rules import has_checkable_rules
 from folkmoot.nodes.speaking import keep_rules, recall, speak
 
 
 async def _first(state: Draft, runtime: Runtime[Floor]) -> str:
-    return "recall" if runtime.context.seat.scenario.memory else "speak"
+    return "recall" if runtime.context.seat.scenario.memory else await _after_recalling(state, runtime)
+
+
+async def _after_recalling(state: Draft, runtime: Runtime[Floor]) -> str:
+    return "reason" if runtime.context.strategies else "speak"
+
+
+async def _after_reasoning(state: Draft, runtime: Runtime[Floor]) -> str:
+    """MRO's chosen candidate is the turn."""
+    return await _after_speaking(state, runtime) if "text" in state else "speak"
 
 
 async def _after_speaking(state: Draft, runtime: Runtime[Floor]) -> str:
@@ -19,10 +29,12 @@ async def _after_speaking(state: Draft, runtime: Runtime[Floor]) -> str:
 persona_turn = (
     StateGraph(Draft, context_schema=Floor)
     .add_node(recall)
+    .add_node("reason", reasoning)
     .add_node(speak)
     .add_node(keep_rules)
-    .add_conditional_edges(START, _first, ["recall", "speak"])
-    .add_edge("recall", "speak")
+    .add_conditional_edges(START, _first, ["recall", "reason", "speak"])
+    .add_conditional_edges("recall", _after_recalling, ["reason", "speak"])
+    .add_conditional_edges("reason", _after_reasoning, ["speak", "keep_rules", END])
     .add_conditional_edges("speak", _after_speaking, ["keep_rules", END])
     .compile(name="persona_turn")
 )

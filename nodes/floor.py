@@ -1,11 +1,22 @@
 """The state and the context of one persona's turn."""
 
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
+from pydantic import BaseModel
+
+from folkmoot.models.mend import mend_speech
 from folkmoot.nodes.seat import Seat
+from folkmoot.records.base import Choice
 from folkmoot.records.persona import Persona
 from folkmoot.records.turn import Kind, Recollection
+
+
+class Action(BaseModel):
+    kind: Literal["speech", "gesture", "action", "pass", "leave"]
+    text: str
 
 
 class Draft(TypedDict, total=False):
@@ -22,6 +33,11 @@ class Draft(TypedDict, total=False):
     remaining_breaches: list[str]
 
 
+def failed(draft: Draft, step: str, reason: object) -> Draft:
+    """The update that marks a step as having given nothing."""
+    return {"failures": {**draft.get("failures", {}), step: str(reason)}}
+
+
 @dataclass(frozen=True)
 class Floor:
     """Who has the floor, and on what terms. The transcript rides here, so that no checkpoint copies it."""
@@ -30,13 +46,32 @@ class Floor:
     round: int
     nudge: str | None = None
     final_round: bool = False
+    thoughts: Sequence[dict[str, Any]] = ()  # the reasoning that carries over from their own turns
 
     @property
     def me(self) -> Persona:
         assert self.seat.view.me, "the moderator never has the floor"
         return self.seat.view.me
 
-    def task(self, template: str, draft: Draft, **values: Any) -> str:
+    @property
+    def strategies(self) -> dict[str, Choice]:
+        return {choice.name: choice for choice in self.seat.scenario.strategies_of(self.me)}
+
+    def last_found(self, strategy: str) -> Any:
+        """A copy of what the strategy last found for this speaker, or None."""
+        return deepcopy(
+            next((found[strategy] for found in reversed(self.thoughts) if strategy in found), None)
+        )
+
+    def mended(self, action: Action) -> Action:
+        """The action with the speaker's own words alone. Raises ValueError where it is empty."""
+        seat = self.seat
+        text = "" if action.kind == "pass" else mend_speech(action.text, seat.label, seat.others)
+        if not text and action.kind not in ("pass", "leave"):
+            raise ValueError(seat.render("persona/empty_action"))
+        return Action(kind=action.kind, text=text)
+
+    def task(self, template: str, draft: Draft, *, thinking: bool = False, **values: Any) -> str:
         """A task for this turn. Its template may include `persona/mind`: what is in the speaker's mind."""
         view, scenario = self.seat.view, self.seat.scenario
         recalled = [
@@ -48,6 +83,7 @@ class Floor:
             me=self.me,
             recalled=recalled,
             reasoning=draft.get("reasoning", {}),
+            thinking=thinking,
             nudge=self.nudge,
             first=not view.turns,
             final_position=self.final_round and "final_position" in scenario.rules,

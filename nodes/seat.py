@@ -69,7 +69,7 @@ class Seat:
         schema: type[M],
         step: str,
         *,
-        check: Callable[[M], None] | None = None,
+        check: Callable[[M], Any] | None = None,
         max_tokens: int = 400,
     ) -> M:
         """A typed answer. `check` raises ValueError to have it asked for again. Raises NoAnswer."""

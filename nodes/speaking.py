@@ -1,19 +1,10 @@
 """The steps of a persona's turn: recall, speak, and keep the rules."""
 
-from typing import Literal
-
 from langgraph.runtime import Runtime
-from pydantic import BaseModel
 
 from folkmoot.models.errors import NoAnswer
-from folkmoot.models.mend import mend_speech
-from folkmoot.nodes.floor import Draft, Floor
+from folkmoot.nodes.floor import Action, Draft, Floor, failed
 from folkmoot.nodes.rules import find_breaches
-
-
-class Action(BaseModel):
-    kind: Literal["speech", "gesture", "action", "pass", "leave"]
-    text: str
 
 
 async def recall(state: Draft, runtime: Runtime[Floor]) -> Draft:
@@ -55,23 +46,12 @@ async def keep_rules(state: Draft, runtime: Runtime[Floor]) -> Draft:
     return update | second | {"first_draft": state["text"], "remaining_breaches": list(remaining)}
 
 
-def failed(draft: Draft, step: str, reason: object) -> Draft:
-    """The update that marks a step as having given nothing."""
-    return {"failures": {**draft.get("failures", {}), step: str(reason)}}
-
-
 async def _compose(floor: Floor, task: str, step: str) -> Draft:
     seat = floor.seat
     if not seat.scenario.actions:
         reply = await seat.say(task, step)
         return {"kind": "speech", "text": reply.text, "truncated": reply.truncated}
-
-    def has_content(action: Action) -> None:
-        action.text = "" if action.kind == "pass" else mend_speech(action.text, seat.label, seat.others)
-        if not action.text and action.kind not in ("pass", "leave"):
-            raise ValueError(seat.render("persona/empty_action"))
-
-    action = await seat.ask(task, Action, step, check=has_content)
+    action = floor.mended(await seat.ask(task, Action, step, check=floor.mended))
     return {"kind": action.kind, "text": action.text, "truncated": False}
 
 

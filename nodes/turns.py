@@ -9,6 +9,7 @@ from folkmoot.nodes.seat import Seat
 from folkmoot.nodes.session import Session
 from folkmoot.nodes.table import Move
 from folkmoot.records.errors import FolkmootError
+from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn
 
 MAX_FAILURES_IN_A_ROW = 3
@@ -23,9 +24,16 @@ def floors_of(session: Session, turns: Sequence[Turn], move: Move) -> list[Floor
             round=progress.round_of(ahead),
             nudge=move.nudges.get(name),
             final_round=progress.round_of(ahead) == last_round,
+            thoughts=_carried_over(session.scenario, turns, name),
         )
         for ahead, name in enumerate(move.speakers)
     ]
+
+
+def _carried_over(scenario: Scenario, turns: Sequence[Turn], name: str) -> list[dict[str, Any]]:
+    if not scenario.carry_over or not scenario.strategies_of(scenario.persona(name)):
+        return []
+    return [turn.reasoning for turn in turns if turn.speaker == name]
 
 
 def turn_from(draft: Mapping[str, Any], floor: Floor, move: Move, turn_id: int) -> Turn:

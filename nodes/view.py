@@ -1,7 +1,8 @@
 """What one participant can see. Every prompt of a deliberation is built from a `View`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from string import ascii_uppercase
 
 from folkmoot.records.persona import Persona
@@ -31,6 +32,13 @@ class View:
 
     def label(self, name: str) -> str:
         return self.labels.get(name, name)
+
+    @cached_property
+    def labelled_turns(self) -> list[PublicTurn]:
+        """The turns, with each speaker named as the participants know them."""
+        if all(name == label for name, label in self.labels.items()):
+            return self.turns
+        return [replace(turn, speaker=self.label(turn.speaker)) for turn in self.turns]
 
 
 def view_of(scenario: Scenario, turns: Sequence[Turn], name: str | None) -> View:

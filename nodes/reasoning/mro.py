@@ -1,0 +1,40 @@
+"""MRO: draft five candidate turns, then choose the best."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from folkmoot.nodes.floor import Action
+from folkmoot.nodes.reasoning.mind import Line, Mind
+
+CANDIDATES = 5
+TOKENS_EACH = 180
+
+
+class Speeches(BaseModel):
+    candidates: list[Line] = Field(min_length=CANDIDATES, max_length=CANDIDATES)
+
+
+class Actions(BaseModel):
+    candidates: list[Action] = Field(min_length=CANDIDATES, max_length=CANDIDATES)
+
+
+class Pick(BaseModel):
+    reason: Line
+    chosen: int = Field(ge=1, le=CANDIDATES)
+
+
+async def propose(mind: Mind) -> list[Action]:
+    def mended(answer: Speeches | Actions) -> list[Action]:
+        return [
+            mind.mended(Action(kind="speech", text=each) if isinstance(each, str) else each)
+            for each in answer.candidates
+        ]
+
+    form: type[Speeches | Actions] = Actions if mind.actions else Speeches
+    task = mind.render("reasoning/mro_propose", count=CANDIDATES)
+    return mended(await mind.ask(task, form, check=mended, max_tokens=CANDIDATES * TOKENS_EACH))
+
+
+async def choose(mind: Mind, candidates: Sequence[Action]) -> Pick:
+    return await mind.ask(mind.render("reasoning/mro_choose", candidates=candidates), Pick)

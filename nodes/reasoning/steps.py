@@ -1,0 +1,78 @@
+"""The nodes of the reasoning subgraphs. A step that gets no answer is marked, and the turn goes ahead."""
+
+from random import Random
+from typing import Any
+
+from langgraph.runtime import Runtime
+from pydantic_core import to_jsonable_python
+
+from folkmoot.models.errors import ContextFull, NoAnswer
+from folkmoot.nodes.floor import Action, Draft, Floor, failed
+from folkmoot.nodes.reasoning import STRATEGIES, mro
+from folkmoot.nodes.reasoning.mind import Mind
+from folkmoot.nodes.registry import blaming, call
+from folkmoot.records.base import derive_seed
+
+_UNANSWERED = (NoAnswer, ContextFull)
+
+
+class Thinking(Draft, total=False):
+    previous: Any  # what the strategy last found for this speaker
+
+
+class Weighing(Draft, total=False):
+    candidates: list[dict[str, str]]
+
+
+async def think(floor: Floor, draft: Draft, name: str, previous: Any) -> Draft:
+    """Run the strategy of this name, and keep what it found."""
+    culprit = f"The reasoning strategy '{name}'"
+    strategy = floor.seat.session.plugin(STRATEGIES, floor.strategies[name])
+    try:
+        finding = await call(strategy, Mind(floor, draft, name, previous), culprit)
+    except _UNANSWERED as error:
+        return failed(draft, name, error)
+    with blaming(f"{culprit} returned what cannot be saved as JSON, which"):
+        return {} if finding is None else _found(draft, name, to_jsonable_python(finding))
+
+
+def own_names(floor: Floor) -> list[str]:
+    return [name for name in floor.strategies if name not in STRATEGIES.built_in]
+
+
+async def own_strategies(state: Draft, runtime: Runtime[Floor]) -> Draft:
+    """The user's strategies, in the order given."""
+    floor, update = runtime.context, Draft()
+    for name in own_names(floor):
+        update |= await think(floor, state | update, name, floor.last_found(name))
+    return update
+
+
+async def propose(state: Weighing, runtime: Runtime[Floor]) -> Weighing:
+    try:
+        candidates = await mro.propose(Mind(runtime.context, state, "mro/propose"))
+    except _UNANSWERED as error:
+        return {"failures": failed(state, "mro", error)["failures"]}
+    return {"candidates": [candidate.model_dump() for candidate in candidates]}
+
+
+async def shuffle(state: Weighing, runtime: Runtime[Floor]) -> Weighing:
+    """A model puts its favourite first, and leans to the first that it is shown."""
+    seat, candidates = runtime.context.seat, state["candidates"]
+    random = Random(derive_seed(seat.scenario.seed, f"{seat.place}/mro/shuffle"))
+    return {"candidates": random.sample(candidates, len(candidates))}
+
+
+async def choose(state: Weighing, runtime: Runtime[Floor]) -> Draft:
+    candidates = [Action.model_validate(candidate) for candidate in state["candidates"]]
+    finding = {"candidates": state["candidates"], "reason": None, "chosen": None}
+    try:
+        pick = await mro.choose(Mind(runtime.context, state, "mro/choose"), candidates)
+    except _UNANSWERED as error:
+        return _found(state, "mro", finding) | failed(state, "mro", error)
+    best = candidates[pick.chosen - 1]
+    return _found(state, "mro", finding | pick.model_dump()) | {"kind": best.kind, "text": best.text}
+
+
+def _found(draft: Draft, name: str, finding: Any) -> Draft:
+    return {"reasoning": {**draft.get("reasoning", {}), name: finding}}
