@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import Checkpointer, Overwrite
 
+from folkmoot.graphs.deciding import deciding
 from folkmoot.graphs.judging import judging
 from folkmoot.graphs.sessions import SESSION, SETUP, release, session_of
 from folkmoot.graphs.settings import Settings
@@ -19,11 +20,14 @@ from folkmoot.graphs.turn import persona_turn
 from folkmoot.models.errors import CapReached
 from folkmoot.nodes.casting import cast_personas
 from folkmoot.nodes.closing import closing_statements
+from folkmoot.nodes.decisions.chamber import Chamber
+from folkmoot.nodes.decisions.voting import poll_before
 from folkmoot.nodes.moderating import next_move
 from folkmoot.nodes.setup import ScenarioSource, changes_from, set_up
 from folkmoot.nodes.speaking import ask_player
 from folkmoot.nodes.together import together
 from folkmoot.nodes.turns import check_answering, floors_of, turn_from
+from folkmoot.records.decision import Decision
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import MAX_TURNS
 from folkmoot.records.usage import Usage
@@ -52,8 +56,18 @@ async def prepare(state: State, config: RunnableConfig) -> Update:
         "scenario": session.scenario,
         "turns": Overwrite(earlier.turns) if state.get("turns") else earlier.turns,  # a thread used again
         "usage": session.journal.usage,
+        "polls": [],
         "error": None,
     }
+
+
+async def poll(state: State, config: RunnableConfig) -> Update:
+    session = session_of(state, config)
+    try:
+        polls = await poll_before(session, session.scenario.options)
+    except CapReached as reached:
+        return {"ended_by": reached.cap}
+    return {"polls": polls, "usage": session.journal.usage}
 
 
 async def moderate(state: State, config: RunnableConfig) -> Update:
@@ -97,6 +111,17 @@ async def close(state: State, config: RunnableConfig) -> Update:
         return {"error": f"No closing statements: {reached}"}
 
 
+async def decide(state: State, config: RunnableConfig) -> Update:
+    session = session_of(state, config)
+    scenario, chamber = session.scenario, Chamber(session, state["turns"])
+    opened = Decision(method=scenario.decision, options=scenario.options, polls=state["polls"])
+    try:
+        decided = await deciding.ainvoke({"decision": opened}, context=chamber, durability=on_exit())
+    except CapReached as reached:
+        return {"error": f"No decision: {reached}"}
+    return {"decision": decided["decision"], "usage": session.journal.usage}
+
+
 async def judge(state: State, config: RunnableConfig) -> Update:
     session, update = session_of(state, config), {}
     if session.scenario.judges:
@@ -106,6 +131,16 @@ async def judge(state: State, config: RunnableConfig) -> Update:
     return update | {"usage": session.journal.usage}
 
 
+async def _after_preparing(state: State) -> str:
+    scenario = state["scenario"]
+    return "poll" if scenario.poll and scenario.options and not state["decision"] else "moderate"
+
+
+async def _after_closing(state: State) -> str:
+    wanted = state["scenario"].decision != "none" or state["scenario"].poll
+    return "decide" if wanted and not state["decision"] and not state["error"] else "judge"
+
+
 async def _after_moderating(state: State) -> str:
     return "close" if state["ended_by"] else "take_turns"
 
@@ -113,15 +148,19 @@ async def _after_moderating(state: State) -> str:
 _builder = (
     StateGraph(State, input_schema=Opening, context_schema=Settings)
     .add_node(prepare)
+    .add_node(poll)
     .add_node(moderate)
     .add_node(take_turns)
     .add_node(close)
+    .add_node(decide)
     .add_node(judge)
     .add_edge(START, "prepare")
-    .add_edge("prepare", "moderate")
+    .add_conditional_edges("prepare", _after_preparing, ["poll", "moderate"])
+    .add_edge("poll", "moderate")
     .add_conditional_edges("moderate", _after_moderating, ["take_turns", "close"])
     .add_edge("take_turns", "moderate")
-    .add_edge("close", "judge")
+    .add_conditional_edges("close", _after_closing, ["decide", "judge"])
+    .add_edge("decide", "judge")
 )
 
 

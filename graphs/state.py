@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypedDict
 from langgraph.channels.delta import DeltaChannel
 
 from folkmoot.nodes.table import Move
-from folkmoot.records.decision import Decision
+from folkmoot.records.decision import Ballot, Decision
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
@@ -32,6 +32,7 @@ class State(Opening, total=False):
     turns: Annotated[list[Turn], DeltaChannel(_append, snapshot_frequency=1000)]
     move: Move
     ended_by: str | None
+    polls: list[Ballot]  # taken before the discussion, and waiting for the decision
     decision: Decision | None
     scores: list[Score]
     judgings: list[Judging]

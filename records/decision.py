@@ -1,30 +1,90 @@
 """What a group decided, and how."""
 
+from collections import Counter
 from typing import Literal
 
 from folkmoot.records.base import Record
 
+ACCEPT, OBJECT = "accept", "object"
+
+# "ratify" is the answer to a mediated statement; "before" and "after" are polls.
+Stage = Literal["final", "ratify", "before", "after"]
+
 
 class Ballot(Record):
     voter: str
-    stage: str = "final"
+    stage: Stage = "final"
     ranking: list[str] = []  # best first; empty for an abstention
-    reason: str = ""
+    reason: str = ""  # for the choice, or for the abstention
+
+    @property
+    def choice(self) -> str | None:
+        return self.ranking[0] if self.ranking else None
 
 
 class Statement(Record):
-    kind: Literal["candidate", "critique", "revised", "minority"]
+    kind: Literal["proposal", "candidate", "critique", "revised", "minority"]
     author: str | None = None  # None: the mediator
     text: str
+    option: str | None = None  # which of the scenario's options a mediator's statement stands for
 
 
 class Decision(Record):
     method: str
-    outcome: str | None  # None for a tie, or where no ballot was valid
+    outcome: str | None = None  # None for a tied vote, or where no ballot was valid
     tied: list[str] = []
-    options: list[str] = []
+    options: list[str] = []  # what was on the final ballot
     ballots: list[Ballot] = []
     statements: list[Statement] = []
-    correct: bool | None = None  # against the scenario's `answer`
-    polls: list[Ballot] = []  # private, at the stages "before" and "after"
+    correct: bool | None = None  # against the scenario's `answer`; a tie is not correct
+    polls: list[Ballot] = []
+    failures: dict[str, str] = {}  # step: why it gave no statement
     note: str = ""
+
+    def cast(self, stage: Stage = "final") -> list[Ballot]:
+        """The ballots of one stage, abstentions included."""
+        return [ballot for ballot in (*self.ballots, *self.polls) if ballot.stage == stage]
+
+    def counts(self, stage: Stage = "final") -> dict[str, int]:
+        """First choices, the commonest first."""
+        return dict(Counter(ballot.choice for ballot in self.cast(stage) if ballot.choice).most_common())
+
+    def said(self, kind: str) -> list[Statement]:
+        return [statement for statement in self.statements if statement.kind == kind]
+
+    @property
+    def chosen(self) -> str | None:
+        """The option that won, or that a mediated statement stands for."""
+        if self.method != "mediated":
+            return self.outcome
+        latest_first = (each for each in reversed(self.statements) if each.author is None)
+        return next((each.option for each in latest_first if each.text == self.outcome), None)
+
+    @property
+    def abstentions(self) -> int:
+        return sum(not ballot.ranking for ballot in self.ballots)
+
+    @property
+    def support(self) -> float | None:
+        """The share of valid ballots that put the outcome first, or that accept a mediated statement."""
+        if self.outcome is None:
+            return None
+        mediated = self.method == "mediated"
+        counts = self.counts("ratify" if mediated else "final")
+        return counts.get(ACCEPT if mediated else self.outcome, 0) / sum(counts.values()) if counts else None
+
+    @property
+    def polled(self) -> dict[str, tuple[str, str]]:
+        """The choices before and after, of each who answered both polls."""
+        before = {ballot.voter: ballot.choice for ballot in self.cast("before") if ballot.choice}
+        after = (ballot for ballot in self.cast("after") if ballot.voter in before)
+        return {ballot.voter: (before[ballot.voter], ballot.choice) for ballot in after if ballot.choice}
+
+    @property
+    def moved(self) -> dict[str, tuple[str, str]]:
+        """Those of `polled` whose choice changed."""
+        return {voter: (before, after) for voter, (before, after) in self.polled.items() if before != after}
+
+    @property
+    def moved_share(self) -> float | None:
+        return len(self.moved) / len(self.polled) if self.polled else None

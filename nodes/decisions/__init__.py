@@ -1,0 +1,1 @@
+"""Group decisions: proposals, secret ballots, counting and mediation."""

@@ -1,0 +1,70 @@
+"""Secret ballots. Each voter sees the options in an order of their own."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import Field, create_model
+
+from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.decisions.chamber import Chamber, task_for
+from folkmoot.nodes.floor import Floor
+from folkmoot.nodes.people import pick
+from folkmoot.records.decision import Ballot, Stage
+from folkmoot.records.text import estimate_tokens
+
+ABSTAIN = "/abstain"
+LONGEST_NAME = 60  # characters: a longer option is voted for by its number
+_REASON_TOKENS = 150
+
+Vote = tuple[list[str], str]  # the ranking, and the reason
+
+
+async def take_ballots(
+    chamber: Chamber, stage: Stage, options: Sequence[str], *, ranked: bool = False
+) -> list[Ballot]:
+    async def vote(floor: Floor) -> Vote:
+        # The same order at every stage, or order bias would pass for a change of mind.
+        paper = chamber.shuffled(options, floor.seat.label)
+        by_number = max(map(len, paper)) > LONGEST_NAME
+        numbered = by_number or (floor.me.human and not any(option.isdecimal() for option in paper))
+        task = await task_for(
+            floor, "decision/ballot", stage=stage, paper=paper, ranked=ranked, numbered=numbered
+        )
+        if floor.me.human:
+            return floor.seat.ask_person(task, stage, lambda answer: _read(answer, paper, ranked))
+        marks = {str(number) if by_number else option: option for number, option in enumerate(paper, 1)}
+        room = _REASON_TOKENS + sum(2 * estimate_tokens(mark) + 4 for mark in marks)
+        marked = await floor.seat.ask(task, _ballot_form(tuple(marks), ranked), stage, max_tokens=room)
+        chosen = marked.ranking if ranked else [marked.choice]
+        return [marks[mark] for mark in dict.fromkeys(chosen)], marked.reason.strip()
+
+    return ballots_of(await chamber.ask_each(vote), stage)
+
+
+def ballots_of(votes: dict[str, Vote | NoAnswer], stage: Stage) -> list[Ballot]:
+    """A failed vote is an abstention, with its reason."""
+    return [
+        Ballot(voter=voter, stage=stage, reason=f"No valid ballot: {vote}.")
+        if isinstance(vote, NoAnswer)
+        else Ballot(voter=voter, stage=stage, ranking=vote[0], reason=vote[1])
+        for voter, vote in votes.items()
+    ]
+
+
+def _read(answer: str, paper: list[str], ranked: bool) -> Vote:
+    if answer.lower() == ABSTAIN:
+        return [], "Chose to abstain."
+    ranking = pick(answer, paper)
+    if len(ranking) > 1 and not ranked:
+        raise ValueError("Choose only one.")
+    return ranking, ""
+
+
+@lru_cache(maxsize=256)
+def _ballot_form(marks: tuple[str, ...], ranked: bool) -> Any:
+    mark: Any = Literal[marks]
+    if ranked:
+        whole = Field(min_length=len(marks), max_length=len(marks))
+        return create_model("Ranking", reason=str, ranking=(list[mark], whole))
+    return create_model("Vote", reason=str, choice=mark)

@@ -1,0 +1,98 @@
+"""A mediated statement: candidates, critique of the winner, a revision, and who still objects."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, create_model
+
+from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.decisions.ballots import ABSTAIN, Vote, ballots_of
+from folkmoot.nodes.decisions.chamber import Chamber, task_for
+from folkmoot.nodes.decisions.voting import distinct
+from folkmoot.nodes.floor import Floor
+from folkmoot.nodes.together import together
+from folkmoot.records.decision import ACCEPT, OBJECT, Decision, Statement
+
+CANDIDATES = 3
+
+
+class Response(BaseModel):
+    reason: str
+    verdict: Literal["accept", "object"]
+
+
+async def draft(decision: Decision, chamber: Chamber) -> None:
+    drafts = await together(
+        _write(decision, chamber, "candidate", f"candidate/{number}", "proposal", number=number)
+        for number in range(1, CANDIDATES + 1)
+    )
+    candidates = distinct(each for each in drafts if each)
+    decision.statements += candidates
+    decision.options = [candidate.text for candidate in candidates]
+    decision.failures = dict(sorted(decision.failures.items()))  # they came in as the calls ended
+
+
+async def critique(decision: Decision, chamber: Chamber) -> None:
+    # Any of the tied will do as a starting point, since it is revised and put to everyone again.
+    decision.outcome = decision.outcome or chamber.shuffled(decision.tied, "tie")[0]
+    critiques, failures = await chamber.statements("critique", statement=decision.outcome)
+    decision.statements += critiques
+    decision.failures |= failures
+
+
+async def revise(decision: Decision, chamber: Chamber) -> None:
+    if decision.said("critique") and (
+        revised := await _write(decision, chamber, "revised", "revised", "critique")
+    ):
+        decision.statements.append(revised)
+        decision.outcome = revised.text
+
+
+async def ratify(decision: Decision, chamber: Chamber) -> None:
+    async def respond(floor: Floor) -> Vote:
+        task = await task_for(floor, "decision/ratify", statement=decision.outcome)
+        if floor.me.human:
+            return floor.seat.ask_person(task, "ratify", _read_response)
+        response = await floor.seat.ask(task, Response, "ratify", max_tokens=200)
+        return [response.verdict], response.reason.strip()
+
+    ballots = ballots_of(await chamber.ask_each(respond), "ratify")
+    decision.ballots += ballots
+    decision.statements += [
+        Statement(kind="minority", author=ballot.voter, text=ballot.reason)
+        for ballot in ballots
+        if ballot.choice == OBJECT
+    ]
+
+
+def _read_response(answer: str) -> Vote:
+    if answer.lower() == ABSTAIN:
+        return [], "Chose to abstain."
+    verdict, _, reason = (part.strip() for part in answer.partition(":"))
+    verdict = {"yes": ACCEPT, "no": OBJECT}.get(verdict.lower(), verdict.lower())
+    if verdict != ACCEPT and not (verdict == OBJECT and reason):
+        raise ValueError('Type "accept", or "object:" and your reason.')
+    return [verdict], reason
+
+
+async def _write(
+    decision: Decision, chamber: Chamber, kind: Any, step: str, sources: str, **values: Any
+) -> Statement | None:
+    """The mediator's statement, from the members' statements of the kind `sources`, unsigned."""
+    seat, options = chamber.mediator, chamber.scenario.options
+    texts = chamber.shuffled([each.text for each in decision.said(sources)], step)
+    task = seat.render(f"decision/{kind}", texts=texts, statement=decision.outcome, options=options, **values)
+    try:
+        if not options:
+            return Statement(kind=kind, text=(await seat.say(task, step)).text)
+        option: Any = Literal[tuple(options)]
+        form: Any = create_model("GroupStatement", option=option, statement=str)
+        written: Any = await seat.ask(task, form, step, check=_says_something)
+        return Statement(kind=kind, text=written.statement.strip(), option=written.option)
+    except NoAnswer as error:
+        decision.failures[step] = str(error)
+        return None
+
+
+def _says_something(written: Any) -> None:
+    if not written.statement.strip():
+        raise ValueError("the statement is empty")
