@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.text import counted
-from folkmoot.stats.comparison import ALPHA, Comparison, Effect, Group
+from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Group
 from folkmoot.stats.contrasts import contrasts
 from folkmoot.stats.design import Control, Design, Floats, is_noise
 from folkmoot.stats.effects import effects
@@ -65,13 +64,17 @@ def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> 
 def conclude(comparisons: Sequence[Comparison]) -> None:
     """Apply Holm's correction to these comparisons as one family, and word their findings."""
     family = [claim for comparison in comparisons for claim in comparison.claims if claim.p is not None]
-    if family:
-        raw = [max(c.p or 0, c.p_robust or 0) if isinstance(c, Effect) else c.p for c in family]
-        for claim, adjusted in zip(family, multipletests(raw, method="holm")[1], strict=True):
-            claim.p_adjusted = float(adjusted)
+    # statsmodels' version collects garbage on every call, which took longer than all the tests together.
+    adjusted = 0.0
+    for rank, claim in enumerate(sorted(family, key=_cautious_p)):
+        claim.p_adjusted = adjusted = min(1.0, max(adjusted, (len(family) - rank) * _cautious_p(claim)))
     for comparison in comparisons:
         comparison.family = len(family)
         comparison.findings = [finding(comparison, claim) for claim in comparison.claims]
+
+
+def _cautious_p(claim: Contrast | Effect) -> float:
+    return max(claim.p or 0, (claim.p_robust or 0) if isinstance(claim, Effect) else 0)
 
 
 def design_notes(design: Design) -> Iterator[str]:

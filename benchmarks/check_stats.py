@@ -1,0 +1,169 @@
+"""Check the statistics against published figures, other libraries and simulation. Exits with 1 on a miss.
+
+python benchmarks/check_stats.py DATA_FOLDER [--only tables agreement fit simulation] [--trials N]
+"""
+
+import argparse
+import itertools
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import krippendorff
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.metrics import cohen_kappa_score, f1_score
+from statsmodels.formula.api import ols
+from statsmodels.stats.anova import AnovaRM, anova_lm
+
+from folkmoot.stats.compare import compare
+from folkmoot.stats.comparison import ALPHA, Comparison
+from folkmoot.stats.study import compare_study
+
+Checks = Iterator[tuple[bool, str]]
+
+GOALS = "sotopia/human_goal_ratings.csv"
+PUBLISHED = {"mistral-instruct": 2.89, "SR": 3.32, "BC": 3.55, "BC+SR": 4.29}
+
+
+def folkmoot(*arguments: object) -> Any:
+    command = [sys.executable, "-c", "from folkmoot.cli.app import main; main()", *map(str, arguments)]
+    return json.loads(subprocess.run([*command, "--json"], check=True, stdout=subprocess.PIPE).stdout)
+
+
+def same(name: str, ours: Any, theirs: Any) -> tuple[bool, str]:
+    gap = np.abs(np.subtract(ours, theirs)).max()
+    return gap < 1e-8, f"{name}: {np.round(ours, 3)}, off by {gap:.0e}"
+
+
+def tables(data: Path) -> Checks:
+    groups = folkmoot("compare", data / GOALS, "--score", "goal", "--by", "condition")["groups"]
+    means = {group["level"]: group["mean"] for group in groups}
+    for level, published in PUBLISHED.items():
+        yield round(means[level], 2) == published, f"mean of {level}: {means[level]:.3f} ({published})"
+
+    path = data / "reflection_ratings.csv"
+    frame = pd.read_csv(path)
+    for score in ("safety", "privacy", "contention"):
+        arguments = ("compare", path, "--score", score, "--by", "generator,mode")
+        ours = folkmoot(*arguments)
+        anova = anova_lm(ols(f"{score} ~ generator * mode", frame).fit(), typ=2)[:-1]
+        yield same(f"{score}, Type II F", [effect["f"] for effect in ours["effects"]], anova["F"])
+        yield same(f"{score}, Type II p", [effect["p"] for effect in ours["effects"]], anova["PR(>F)"])
+        adjusted = ols(f"{score} ~ generator + mode", frame).fit().params["mode[T.single_turn]"]
+        yield same(f"{score}, adjusted difference", ours["contrasts"][-1]["difference"], adjusted)
+        ours = folkmoot(*arguments, "--pair", "transcript")
+        scored = frame.dropna(subset=score)
+        repeated = AnovaRM(scored, score, "transcript", ["generator", "mode"], aggregate_func="mean").fit()
+        yield same(f"{score}, paired F", [e["f"] for e in ours["effects"]], repeated.anova_table["F Value"])
+
+
+def agreement(data: Path) -> Checks:
+    ours = folkmoot("agree", data / GOALS, "--columns", "rater_a,rater_b")
+    a, b = pd.read_csv(data / GOALS)[["rater_a", "rater_b"]].to_numpy().T
+    for weights in (None, "linear", "quadratic"):
+        name = f"kappa_{weights}" if weights else "kappa"
+        yield same(name, ours[name], cohen_kappa_score(a, b, weights=weights))
+    for level in ("nominal", "ordinal", "interval"):
+        name = f"alpha_{level}"
+        yield same(name, ours[name], krippendorff.alpha([a, b], level_of_measurement=level))
+    yield same("macro_f1", ours["macro_f1"], f1_score(a, b, average="macro"))
+    yield same("pearson", ours["pearson"], stats.pearsonr(a, b).statistic)
+    yield same("spearman", ours["spearman"], stats.spearmanr(a, b).statistic)
+
+
+def fit(data: Path) -> Checks:
+    scores = []
+    for label in ("justification", "common_good", "respect", "interactivity"):
+        start = time.perf_counter()
+        ours = folkmoot("fit", data / "europolis_dqi.csv", "--text", "text", "--label", label)
+        took = time.perf_counter() - start
+        scores.append(ours["macro_f1"])
+        yield took < 60, f"{label}: macro-F1 {ours['macro_f1']:.3f}, kappa {ours['kappa']:.3f}, {took:.0f} s"
+    yield np.mean(scores) >= 0.5, f"mean macro-F1: {np.mean(scores):.3f} (0.50)"
+
+
+def study(
+    random: np.random.Generator, scenarios: int, replicates: int, *levels: int, gaps: float = 0
+) -> pd.DataFrame:
+    """No effect on average, though each of several scenarios responds in its own way, most of all to `a`."""
+    columns = ["scenario", "replicate", *"abc"[: len(levels)]]
+    frame = pd.DataFrame(itertools.product(*map(range, (scenarios, replicates, *levels))), columns=columns)
+    frame["y"] = random.normal(size=len(frame))
+    shared = [columns[:1], columns[:2]] + [["scenario", *columns[2:]], ["scenario", "a"]] * (scenarios > 1)
+    for keys in shared:
+        which = frame.groupby(keys).ngroup().to_numpy()
+        frame["y"] += random.normal(size=which.max() + 1)[which]
+    frame["y"] = frame["y"].mask(random.random(len(frame)) < gaps)
+    return frame
+
+
+def analysed(frame: pd.DataFrame) -> Comparison:
+    return compare_study(frame, ["y"], [name for name in "abc" if name in frame]).outcomes[0]
+
+
+def simulation(trials: int) -> Checks:
+    random = np.random.default_rng(0)
+
+    def announces(comparison: Comparison) -> bool:
+        return any(claim.detected for claim in comparison.claims)
+
+    def ratings() -> bool:
+        frame = study(random, 1, 10, 2, 2)
+        return announces(analysed(frame.assign(y=frame["y"].round().clip(0, 3))))
+
+    def unpaired() -> bool:
+        cell = np.repeat(np.arange(6), [4, 20, 8, 12, 20, 5])
+        scores = random.normal(0, 20 / np.bincount(cell)[cell])  # the smallest cells vary most
+        return announces(compare(pd.DataFrame({"a": cell // 2, "b": cell % 2, "y": scores}), "y", ["a", "b"]))
+
+    def many_outcomes() -> bool:
+        frame = study(random, 6, 2, 2).assign(**{name: study(random, 6, 2, 2)["y"] for name in "stuvwx"})
+        findings = compare_study(frame, list("stuvwxy"), ["a"]).findings
+        return not findings[0].startswith("No detectable")
+
+    nulls: dict[str, Callable[[], bool]] = {
+        "2×2, one scenario, 10 replicates": lambda: announces(analysed(study(random, 1, 10, 2, 2))),
+        "the same, as ratings from 0 to 3": ratings,
+        "2×2, 5 scenarios that differ": lambda: announces(analysed(study(random, 5, 10, 2, 2))),
+        "8 levels, 10 scenarios that differ": lambda: announces(analysed(study(random, 10, 2, 8))),
+        "3×3, 8 scenarios, 30% missing": lambda: announces(analysed(study(random, 8, 2, 3, 3, gaps=0.3))),
+        "3×2, unpaired, unequal cells and variances": unpaired,
+        "7 outcomes, none primary": many_outcomes,
+    }
+    limit = stats.binom.ppf(0.995, trials, ALPHA) / trials  # what a true 5% gives by chance
+    for name, trial in nulls.items():
+        rate = np.mean([trial() for _ in range(trials)])
+        yield rate <= limit, f"false alarms, {name}: {rate:.1%} of {trials:,} (at most {limit:.1%})"
+
+    def planted() -> bool:
+        frame = study(random, 12, 5, 2, 2)
+        return analysed(frame.assign(y=frame["y"] + 3 * frame["a"] * frame["b"])).effects[-1].detected
+
+    rate = np.mean([planted() for _ in range(trials // 5)])
+    yield rate >= 0.8, f"an interaction of 3 residual SDs, 12 scenarios that differ: found in {rate:.1%}"
+
+
+def main() -> int:
+    parts = ["tables", "agreement", "fit", "simulation"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--trials", type=int, default=1000)
+    asked = parser.parse_args()
+    checks = (tables(asked.data), agreement(asked.data), fit(asked.data), simulation(asked.trials))
+    misses = 0
+    for part, results in zip(parts, checks, strict=True):
+        for passed, line in results if part in asked.only else ():
+            print("ok  " if passed else "MISS", line, flush=True)
+            misses += not passed
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,76 @@
+"""Where run records and the embedder meet the statistics: training a coder, and coding turns with it."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from folkmoot.memory.embedder import BATCH, Embedder, Vectors
+from folkmoot.records.errors import InputError
+from folkmoot.records.run import RUN_FILE, Run
+from folkmoot.records.score import Score
+from folkmoot.records.tables import read_table
+from folkmoot.stats.agreement import Agreement
+from folkmoot.stats.coder import Coder
+from folkmoot.stats.columns import code_name, codes, levels
+from folkmoot.stats.fitting import fit_coder
+
+JUDGE = "coder"
+
+
+def fit_table(path: Path, text: str, label: str, group: str | None = None) -> tuple[Coder, Agreement]:
+    """Train a coder on a table of coded texts. The agreement is cross-validated."""
+    table = read_table(path, [text, label])
+    if table.column(text) == table.column(label):
+        raise InputError(f"'{text}' cannot be both the text and its code.")
+    embedder = Embedder()
+    return fit_coder(
+        table.texts(text),
+        codes(table, label),
+        lambda texts: _vectors(embedder, texts),
+        dimension=table.column(label),
+        embedder=embedder.name,
+        groups=levels(table, group) if group else None,
+    )
+
+
+def code_turns(run: Run, coder_file: Path) -> list[Score]:
+    """A score for each turn in which a participant speaks. A code in words is a `label` with no `value`."""
+    coder, embedder = Coder.read(coder_file), Embedder()
+    if coder.embedder != embedder.name:
+        raise InputError(f"{coder_file} was fitted on {coder.embedder}, not {embedder.name}. Fit it again.")
+    turns = [turn for turn in run.turns if turn.kind in ("speech", "closing") and turn.text.strip()]
+    if not turns:
+        return []
+    texts = [turn.text for turn in turns]
+    scores = []
+    for turn, chances in zip(turns, coder.probabilities(texts, _vectors(embedder, texts)), strict=True):
+        code = coder.codes[int(chances.argmax())]
+        scores.append(
+            Score(
+                judge=JUDGE,
+                dimension=coder.dimension,
+                subject=turn.speaker,
+                value=None if isinstance(code, str) else code,
+                label=code if isinstance(code, str) else None,
+                reason=f"{code_name(code)} has {chances.max():.0%} of the weight of a coder fitted to "
+                f"{coder.examples:,} texts (cross-validated macro-F1 {coder.macro_f1:.2f}).",
+                turns=[turn.id],
+                turn=turn.id,
+            )
+        )
+    return scores
+
+
+def read_runs(paths: Sequence[Path]) -> list[Run]:
+    """The runs at these paths, where a study's folder stands for all of its runs."""
+    return [Run.read(file) for path in paths for file in sorted(path.glob(f"runs/*/{RUN_FILE}")) or [path]]
+
+
+def _vectors(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+    """Embedding is most of the work here, and one call uses only one core."""
+    batches = [texts[start : start + BATCH] for start in range(0, len(texts), BATCH)]
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return np.vstack(list(threads.map(embedder.vectors, batches)))

@@ -1,0 +1,51 @@
+"""A user's columns as levels or codes, where `Yes` and `yes`, or `2` and `2.0`, are the same."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from folkmoot.records.errors import InputError
+from folkmoot.records.persona import tidy_name
+from folkmoot.records.tables import Table
+
+Code = float | str
+
+_NO_CODE = ("na", "n/a", "#n/a", "nan", "null")
+_NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?")
+_WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
+
+
+def named(table: Table, names: str) -> list[str]:
+    """The columns in a list with commas between them. A column's own name may hold a comma."""
+    if names in table.columns:
+        return [names]
+    if not (found := [table.column(name) for name in names.split(",") if name.strip()]):
+        raise InputError("Name at least one column.")
+    return found
+
+
+def levels(table: Table, name: str) -> list[str | None]:
+    return one_spelling(table.texts(name))
+
+
+def codes(table: Table, name: str) -> Sequence[Code | None]:
+    """Numbers if most cells are, so that a slip among them is an error, and otherwise words."""
+    cells = [None if cell.casefold() in _NO_CODE else cell for cell in table.texts(name)]
+    filled = [cell for cell in cells if cell]
+    if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled):
+        return table.numbers(name)
+    return one_spelling(cells)
+
+
+def one_spelling(cells: Sequence[str | None]) -> list[str | None]:
+    """Each cell in its commonest spelling, and None for an empty one."""
+    commonest: dict[str, str] = {}
+    spelt: dict[str | None, str] = {}
+    for cell, _ in Counter(filter(None, cells)).most_common():
+        tidy = whole[1] if (whole := _WHOLE.fullmatch(cell)) else tidy_name(cell)
+        spelt[cell] = commonest.setdefault(tidy.casefold(), tidy)
+    return [spelt.get(cell) for cell in cells]
+
+
+def code_name(code: Code) -> str:
+    return code if isinstance(code, str) else f"{code:.12g}"

@@ -1,0 +1,91 @@
+import json
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from folkmoot.records.errors import InputError
+from folkmoot.stats import fitting
+from folkmoot.stats.coder import Coder
+
+
+@pytest.fixture(autouse=True)
+def _few_settings(monkeypatch):
+    monkeypatch.setattr(fitting, "STRENGTHS", (3.0,))
+    monkeypatch.setattr(fitting, "WORDINGS", (0.0, 2.0))
+    monkeypatch.setattr(fitting, "LEANS", (0.0,))
+
+
+def meaningless(texts):
+    return np.array([np.random.default_rng(zlib.crc32(text.encode())).normal(0, 0.1, 8) for text in texts])
+
+
+def fit(texts, codes, **options):
+    return fitting.fit_coder(texts, codes, meaningless, dimension="tone", embedder="noise", **options)
+
+
+def test_a_stored_coder_codes_new_texts_by_their_words_and_length():
+    kinds = {"warm": "thank you {}", "cold": "go away {}", "long": "well " * 30 + "{}"}
+    texts = [text.format(number) for text in kinds.values() for number in range(10)]
+    coder, agreement = fit([*texts, "", "uncoded"], [*np.repeat(list(kinds), 10).tolist(), "warm", None])
+    assert (agreement.n, agreement.macro_f1) == (30, 1)
+    assert "2 rows" in agreement.notes[-1]
+    coder.save(Path("coder.json"))
+    new = ["Thank you, Ana", "Go away, Ben", "never seen " * 20]
+    chances = Coder.read(Path("coder.json")).probabilities(new, meaningless(new))
+    assert [coder.codes[place] for place in chances.argmax(axis=1)] == list(kinds)
+
+
+def test_neither_a_speaker_nor_a_repeated_text_leaks_across_folds():
+    speakers = [f"speaker{number}" for number in range(20) for _ in range(5)]
+    codes = [float(number % 2) for number in range(20) for _ in range(5)]
+    texts = [f"{speaker} here {turn}" for turn, speaker in enumerate(speakers)]
+    assert fit(texts, codes)[1].kappa > 0.9
+    for _, agreement in (fit(texts, codes, groups=speakers), fit(speakers, codes)):
+        assert agreement.kappa < 0.5
+    assert "not detectably better than chance" in fit(texts, codes, groups=speakers)[1].notes[-1]
+
+
+def test_a_code_seen_in_one_group_only_is_never_guessed_there():
+    groups = list("aaaaaaaabbbbbbbbcccccccc")
+    texts = [f"{group} {number}" for number, group in enumerate(groups)]
+    _, agreement = fit(texts, ["x"] * 8 + ["y"] * 15 + ["z"], groups=groups)
+    assert agreement.confusion[0][0] == 0
+    assert any("Too rare" in note and "z" in note for note in agreement.notes)
+
+
+@pytest.mark.parametrize(
+    ("codes", "groups", "cause"),
+    [
+        ([0.0, 1.0] * 5, None, "needs 20 to"),
+        ([0.0] * 29 + [1.0], None, "two codes"),
+        (list(map(str, range(60))), None, "60 different codes"),
+        ([0.0, 1.0] * 15, ["a", "b"] * 15, "3 different groups"),
+    ],
+)
+def test_too_little_to_learn_from_is_refused(codes, groups, cause):
+    with pytest.raises(InputError, match=cause):
+        fit([f"text {number}" for number in range(len(codes))], codes, groups=groups)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"format": 2}, {"biases": [0]}, {"weights": [[0, 1], [1]]}, {"biases": [0, np.nan]}, {"terms": ["a"]}],
+)
+def test_a_damaged_coder_is_refused(damage):
+    sound = {
+        "dimension": "tone",
+        "codes": [0, 1],
+        "embedder": "noise",
+        "examples": 20,
+        "macro_f1": 1,
+        "kappa": 1,
+    }
+    sound |= {"dimensions": 1, "terms": [], "rarity": [], "weights": [[0, 0], [1, 1]], "biases": [0, 0]}
+    path = Path("coder.json")
+    path.write_text(json.dumps(sound))
+    assert Coder.read(path).codes == [0, 1]
+    path.write_text(json.dumps(sound | damage))
+    with pytest.raises(InputError, match="not a coder"):
+        Coder.read(path)
