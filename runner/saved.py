@@ -1,10 +1,12 @@
-"""A run together with its folder."""
+"""A run or a study together with its folder."""
 
 from pathlib import Path
 
 from pydantic import Field
 
 from folkmoot.records.run import Run
+from folkmoot.records.study import STUDY_FILE
+from folkmoot.stats.results import StudyResults
 
 
 class SavedRun(Run):
@@ -22,7 +24,13 @@ class SavedRun(Run):
         return notebook_html(self)
 
 
-def load(path: str | Path) -> SavedRun:
-    """Read a run's folder, or its `run.json`."""
+class SavedStudy(StudyResults):
+    """What `run_study` returns, and `load` for a study's folder."""
+
+
+def load(path: str | Path) -> SavedRun | SavedStudy:
+    """Read a run's or a study's folder, or its `run.json` or `study.json`."""
     path = Path(path)
+    if path.name == STUDY_FILE or (path / STUDY_FILE).exists():
+        return SavedStudy.read(path if path.is_dir() else path.parent)
     return SavedRun.of(Run.read(path), path if path.is_dir() else path.parent)

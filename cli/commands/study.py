@@ -1,0 +1,55 @@
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from folkmoot.cli import options
+from folkmoot.records.errors import FolkmootError
+
+
+def command(
+    study: Annotated[str, Argument(help="A preset's name or a YAML file.")],
+    model: options.Model = None,
+    judge_model: options.JudgeModel = None,
+    moderator: options.Moderator = None,
+    assignments: options.Set = None,
+    out: options.Out = None,
+    no_judge_check: options.NoJudgeCheck = False,
+    concurrency: Annotated[
+        int | None, Option(metavar="N", help="Calls in flight at once, in all. 16, or 2 for a local: model.")
+    ] = None,
+    workers: Annotated[int, Option(metavar="N", help="Processes on this machine.")] = 1,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler, such as tcp://127.0.0.1:8786.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show the cells, their prompts and the likely cost. Make no call.")
+    ] = False,
+) -> None:
+    """Run scenarios under several conditions, and compare them. The same command again resumes."""
+    from folkmoot.runner.blocking import wait_for
+    from folkmoot.runner.study.ledger import Ledger
+    from folkmoot.runner.study.planning import plan_study
+    from folkmoot.runner.study.running import Means, carry_out
+
+    means = Means(concurrency, workers, cluster)
+    flags = {"model": model, "judge_model": judge_model, "moderator": moderator}
+    check = {"judge_check": False} if no_judge_check else {}
+    plan = plan_study(study, *options.changes_from_flags(assignments, **flags, **check))
+    ledger = Ledger.find(plan, out)
+
+    from folkmoot.cli.study_progress import showing
+    from folkmoot.cli.study_tables import describe_design, print_forecast, print_results
+
+    if dry_run:
+        from folkmoot.runner.study.dry_run import forecast
+
+        print_forecast(ledger, wait_for(forecast(ledger)))
+        return
+    print(f"{describe_design(plan.record)}\nSaving to {ledger.folder}", file=sys.stderr)
+    if workers > 1 and plan.is_embedded:
+        print("Using one process, since a local: model takes every core.", file=sys.stderr)
+    results = wait_for(carry_out(ledger, means, showing))
+    print_results(results)
+    if results.record.error:
+        raise FolkmootError(results.record.error)

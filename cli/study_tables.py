@@ -1,0 +1,113 @@
+"""What `folkmoot study` prints: the design, a dry run's forecast, and the results."""
+
+from collections import Counter
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+from folkmoot.cli.live import describe_usage
+from folkmoot.cli.tables import print_list, print_table, shown
+from folkmoot.records.outcome import ALONGSIDE, Outcome
+from folkmoot.records.study import StudyRecord
+from folkmoot.records.text import counted
+from folkmoot.records.usage import Usage
+from folkmoot.runner.study.ledger import Ledger
+from folkmoot.stats.results import SCORES_FILE, StudyResults
+
+if TYPE_CHECKING:
+    from folkmoot.runner.study.dry_run import Forecast
+
+MOST_LINES = 6  # of a list that could be long
+
+
+def describe_design(record: StudyRecord) -> str:
+    conditions = len(record.slots) // len(record.scenarios) // record.replicates
+    sizes = {"scenario": len(record.scenarios), "condition": conditions, "replicate": record.replicates}
+    grid = " × ".join(counted(size, noun) for noun, size in sizes.items())
+    return shown(f"{record.name}: {grid} = {counted(len(record.slots), 'run')}.")
+
+
+def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
+    record, study = ledger.plan.record, ledger.plan.study
+    print(describe_design(record))
+    print(shown(f"Scenarios: {shorten(', '.join(record.scenarios), 400)}"))
+    print(shown(f"Models: {', '.join(record.models)}"), end="\n\n")
+    factors = list(record.factors) or ["condition"]
+    rows = [
+        [*(each.levels.values() or ["all"]), f"{each.runs:,}", f"{each.left:,}", *_figures(each.usage)]
+        for each in forecast.conditions
+    ]
+    if forecast.casting.calls:
+        rows.append(["(casting)", *[""] * (len(factors) + 1), *_figures(forecast.casting)])
+    columns = [*factors, "runs", "to do", "calls", "tokens in", "tokens out", "cost"]
+    print_table("Cells", columns, rows, len(factors))
+
+    for each in forecast.differences:
+        print(shown(f"{each.factor}: {each.level}, against {each.control}"))
+        lines = [f"{key}: {value}" for key, value in each.keys.items()]
+        for sign, changed in (("+", each.added), ("-", each.dropped)):
+            lines += _first_of([f"{sign} {line}" for line in changed])
+        if not each.added and not each.dropped:
+            lines.append("The prompts are worded the same.")
+        print(*(f"  {shown(line[:160])}{'…' * (len(line) > 160)}" for line in lines), "", sep="\n")
+
+    calls, read, written, cost = _figures(usage := forecast.usage)
+    print(f"Estimate: {calls} calls, {read} tokens in, {written} out, cost {cost}.")
+    played = (
+        f"{forecast.rehearsed} of the scenarios"
+        if forecast.rehearsed < len(record.scenarios)
+        else "each cell"
+    )
+    print(f"It comes from playing {played} with made-up replies, and counts on no cache, retry or early end.")
+    in_all = ledger.usage + usage
+    for cap, needed in (("max_calls", in_all.calls), ("max_cost", in_all.cost)):
+        if (limit := getattr(study, cap)) and needed and needed > limit:
+            print(f"The study would stop early, at its {cap} of {limit:,g}.")
+    print(f"No call was made. The study would go in {ledger.folder}.")
+
+
+def print_results(results: StudyResults) -> None:
+    record = results.record
+    print(describe_design(record), shown(f"Simulated by {', '.join(record.models)}."), end="\n\n")
+    _print_conditions(results)
+    errors = Counter(outcome.error for outcome in results.outcomes.values() if outcome.status == "failed")
+    print_list("Failures", _first_of([f"{counted(n, 'run')}: {error}" for error, n in errors.most_common()]))
+    if comparison := results.comparison:
+        from folkmoot.stats.layout import comparison_tables
+
+        for outcome in comparison.outcomes:
+            for table in comparison_tables(outcome) if not outcome.exploratory else ():
+                print_table(*table)
+        print_list("Findings", comparison.findings)
+        print_list("Leads (exploratory)", _first_of(comparison.leads))
+        print_list("Notes", comparison.notes)
+    print(f"Used: {describe_usage(record.usage)}\nScores: {results.folder / SCORES_FILE}")
+
+
+def _print_conditions(results: StudyResults) -> None:
+    conditions: dict[tuple[str, ...], list[Outcome]] = {}
+    for slot in results.record.slots:
+        conditions.setdefault(tuple(slot.levels.values()) or ("all",), []).append(results.outcomes[slot.run])
+    rows = []
+    for levels, outcomes in conditions.items():
+        complete = [outcome for outcome in outcomes if outcome.status == "complete"]
+        means = [
+            sum(each.alongside.get(name, 0) for each in complete) / (len(complete) or 1) for name in ALONGSIDE
+        ]
+        counts = (len(outcomes), len(complete), sum(outcome.status == "failed" for outcome in outcomes))
+        rows.append([*levels, *(f"{n:,}" for n in counts), *(f"{m:,.1f}" if complete else "" for m in means)])
+    factors = list(results.record.factors) or ["condition"]
+    columns = [*factors, "runs", "complete", "failed", *(name.replace("_", " ") for name in ALONGSIDE)]
+    print_table("Runs, and their means", columns, rows, len(factors))
+
+
+def _figures(usage: Usage) -> list[str]:
+    cost = "unknown" if usage.cost is None else f"${usage.cost:,.{2 if usage.cost >= 0.1 else 4}f}"
+    return [f"{usage.calls:,}", f"{usage.input_tokens:,}", f"{usage.output_tokens:,}", cost]
+
+
+def _first_of(lines: list[str]) -> list[str]:
+    return (
+        lines
+        if len(lines) <= MOST_LINES + 1
+        else [*lines[:MOST_LINES], f"and {len(lines) - MOST_LINES} more"]
+    )

@@ -1,0 +1,93 @@
+"""A study: the form of its file, and its record, `study.json`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from folkmoot.records.base import Form, Many, Record, fault
+from folkmoot.records.errors import InputError
+from folkmoot.records.files import MEGABYTE, read_text, write_atomically
+from folkmoot.records.run import RUN_FILE, Run
+from folkmoot.records.usage import Usage
+
+FORMAT = 1
+STUDY_FILE = "study.json"
+RUNS = "runs"
+CASTS = "casts"
+
+MAX_FACTORS = 8
+MAX_CONDITIONS = 256
+MAX_CELLS = 10_000  # scenarios × conditions
+MAX_RUNS = 100_000
+
+Sources = Annotated[list[Any], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class Study(Form):
+    """The study's own keys. Its file may also hold any key of a scenario, which then applies to every run."""
+
+    scenario: Sources = []
+    factors: dict[str, Any] = Field(default={}, max_length=MAX_FACTORS)
+    replicates: int = Field(default=1, ge=1)
+    control: dict[str, Any] = {}  # factor: level
+    primary: Many[str] = []
+    max_calls: int | None = Field(default=None, ge=1)
+    max_cost: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="after")
+    def _has_something_to_run(self) -> Self:
+        if not self.scenario:
+            raise fault("the key 'scenario' is missing. Name a preset or a file.")
+        return self
+
+
+class Slot(Record):
+    """One run's place in the design."""
+
+    run: str  # the name of its folder, under runs/
+    scenario: str
+    replicate: int  # from 1
+    levels: dict[str, str]  # factor: level
+
+
+class StudyRecord(Record):
+    """The design. What came of it is in the runs' own records."""
+
+    format: int = FORMAT
+    name: str
+    version: str
+    status: Literal["complete", "incomplete"] = "incomplete"
+    error: str | None = None  # why it is incomplete
+    scenarios: list[str]
+    factors: dict[str, list[str]]  # factor: its levels
+    replicates: int
+    control: dict[str, str] = {}  # only where the study names one
+    primary: list[str] = []
+    models: list[str] = []  # those that played the personas
+    usage: Usage = Usage()  # of the runs, and of casting
+    slots: list[Slot]
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / STUDY_FILE, self.model_dump_json(indent=1))
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        file = folder / STUDY_FILE
+        try:
+            data = json.loads(read_text(file, 200 * MEGABYTE))
+            if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+                raise InputError(f"{file} has format {data['format']}. Upgrade Folkmoot to read it.")
+            return cls.model_validate(data)
+        except (json.JSONDecodeError, ValidationError):
+            raise InputError(
+                f"{file} is not a study's record. Move it away, and run the study again."
+            ) from None
+
+    def read_runs(self, folder: Path) -> Iterator[tuple[Slot, Run]]:
+        """Each run that has begun, one at a time, so that memory stays flat."""
+        for slot in self.slots:
+            if (file := folder / RUNS / slot.run / RUN_FILE).exists():
+                yield slot, Run.read(file)

@@ -1,0 +1,100 @@
+"""A dry run: what each condition would use, and how its prompts differ from the control's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from folkmoot.models.prices import Price
+from folkmoot.records.usage import Usage
+from folkmoot.runner.study.cells import Cell
+from folkmoot.runner.study.factors import level_name
+from folkmoot.runner.study.ledger import Ledger
+from folkmoot.runner.study.rehearsal import rehearse
+
+MOST_REHEARSALS = 24  # past this, only some of the scenarios are played, and stand for the rest
+
+
+@dataclass(frozen=True)
+class Condition:
+    levels: dict[str, str]
+    runs: int
+    left: int  # of those, the ones not yet complete
+    usage: Usage  # of what is left
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A level against its factor's control, in the first scenario."""
+
+    factor: str
+    level: str
+    control: str
+    keys: dict[str, str]  # key: its value here
+    added: list[str]  # lines of the prompts
+    dropped: list[str]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    conditions: list[Condition]
+    casting: Usage
+    differences: list[Difference]
+    rehearsed: int  # scenarios
+
+    @property
+    def usage(self) -> Usage:
+        return sum((condition.usage for condition in self.conditions), self.casting)
+
+
+async def forecast(ledger: Ledger) -> Forecast:
+    record = ledger.plan.record
+    conditions: dict[tuple[str, ...], list[Cell]] = defaultdict(list)
+    for cell in ledger.plan.cells:
+        conditions[tuple(cell.levels.values())].append(cell)
+    left: dict[tuple[str, ...], int] = defaultdict(int)
+    for cell, _ in ledger.runs_left():
+        left[tuple(cell.levels.values())] += 1
+
+    step = -(-len(record.scenarios) // max(1, MOST_REHEARSALS // len(conditions)))
+    prices: dict[str, Price | None] = {}
+    rows, wording, casts = [], {}, []
+    for levels, cells in conditions.items():
+        played = [await rehearse(cell, prices) for cell in cells[::step]]
+        wording[levels] = played[0][0].wording
+        casts += [usage for _, usage in played if usage.calls]
+        usage = _mean_times([rehearsal.usage for rehearsal, _ in played], left[levels])
+        rows.append(Condition(cells[0].levels, len(cells) * record.replicates, left[levels], usage))
+    first = {levels: cells[0] for levels, cells in conditions.items()}
+    return Forecast(
+        rows,
+        _mean_times(casts, len(ledger.castings_left())),
+        list(_differences(ledger, first, wording)),
+        len(record.scenarios[::step]),
+    )
+
+
+def _mean_times(usages: list[Usage], times: int) -> Usage:
+    total, factor = sum(usages, Usage()), times / max(1, len(usages))
+    counts = {key: round(count * factor) for key, count in total.model_dump(exclude={"cost"}).items()}
+    return Usage(**counts, cost=total.cost and total.cost * factor)
+
+
+def _differences(
+    ledger: Ledger, cells: dict[tuple[str, ...], Cell], wording: dict[tuple[str, ...], list[str]]
+) -> Iterator[Difference]:
+    record = ledger.plan.record
+    control = {factor: record.control.get(factor, levels[0]) for factor, levels in record.factors.items()}
+    base = tuple(control.values())
+    before = cells[base].setup.scenario.model_dump(mode="json", exclude={"digests"})
+    for factor, levels in record.factors.items():
+        for level in (level for level in levels if level != control[factor]):
+            here = tuple((control | {factor: level}).values())
+            after = cells[here].setup.scenario.model_dump(mode="json", exclude={"digests"})
+            keys = {key: level_name(value) for key, value in after.items() if value != before[key]}
+            added, dropped = _only_in(wording[here], wording[base]), _only_in(wording[base], wording[here])
+            yield Difference(factor, level, control[factor], keys, added, dropped)
+
+
+def _only_in(lines: list[str], others: list[str]) -> list[str]:
+    known = set(others)
+    return [line for line in lines if line not in known]

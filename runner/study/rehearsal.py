@@ -1,0 +1,100 @@
+"""Playing a cell through the real graph with made-up replies, to see its prompts without making a call."""
+
+import json
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from folkmoot.models.invented import invent_instance, invent_text
+from folkmoot.models.prices import FREE, Price, find_price
+from folkmoot.models.providers import OPENAI_URL
+from folkmoot.nodes.setup import Setup
+from folkmoot.records.journal import Call, Journal
+from folkmoot.records.run import Run
+from folkmoot.records.text import estimate_tokens, sentences
+from folkmoot.records.usage import Usage
+from folkmoot.runner.deliberating import advance
+from folkmoot.runner.sitting import Sitting
+from folkmoot.runner.study.cells import Cell
+
+SPEECH_WORDS = 80
+_WORDS_A_TOKEN = 0.6  # of the made-up sentences
+_RECOGNISABLE = 24  # characters
+
+
+class Rehearsal(Journal):
+    """A journal that has an answer to every call, so that none is made."""
+
+    def __init__(self, prices: dict[str, Price | None]) -> None:
+        super().__init__()
+        self._prices = prices
+        self._lines: dict[str, None] = {}
+        self._made_up: set[str] = set()
+
+    def find(self, place: str, request: dict[str, Any]) -> Call | None:
+        if "messages" not in request:
+            return None
+        reply = self._invent(Random(place), request)
+        if "#" in place:  # asked again, which a capable model seldom is
+            return Call(place=place, request={}, reply=reply)
+        prompt = "\n".join(message["content"] for message in request["messages"])
+        self._lines |= dict.fromkeys(prompt.splitlines())
+        usage = Usage(calls=1, input_tokens=estimate_tokens(prompt), output_tokens=estimate_tokens(reply))
+        if (model := request["model"]) not in self._prices:
+            self._prices[model] = _price_of(model)
+        usage.cost = price(usage) if (price := self._prices[model]) else None
+        self.usage += usage
+        return Call(place=place, request={}, reply=reply, usage=usage)
+
+    @property
+    def wording(self) -> list[str]:
+        """The lines of all the prompts, each once, with an ellipsis for what was made up."""
+        made_up = re.compile(f"(?:{'|'.join(map(re.escape, self._made_up)) or '$^'}).*")
+        lines = (made_up.sub("…", line).strip() for line in self._lines)
+        return list(dict.fromkeys(filter(None, lines)))
+
+    def _invent(self, random: Random, request: dict[str, Any]) -> str:
+        if schema := request.get("schema"):
+            return json.dumps(self._noted(invent_instance(random, schema, schema)))
+        words = min(SPEECH_WORDS, int(request["sampling"]["max_tokens"] * _WORDS_A_TOKEN))
+        return str(self._noted(invent_text(random, max(words, 1))))
+
+    def _noted(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            stays = {"kind": "speech"} if value.get("kind") in ("pass", "leave") else {}  # for a whole run
+            return {key: self._noted(item) for key, item in value.items()} | stays
+        if isinstance(value, list):
+            return [self._noted(item) for item in value]
+        if isinstance(value, str):
+            self._made_up |= {each[:_RECOGNISABLE] for each in sentences(value) if len(each) > _RECOGNISABLE}
+        return value
+
+
+async def rehearse(cell: Cell, prices: dict[str, Price | None]) -> tuple[Rehearsal, Usage]:
+    """The cell's first run, and what casting for it would use."""
+    cast, casting = None, Rehearsal(prices)
+    if cell.needs_cast:
+        cast = (await _play(cell.casting(1)[1], casting)).scenario.cast
+    await _play(cell.replicate(1, cast), rehearsal := Rehearsal(prices))
+    return rehearsal, casting.usage
+
+
+async def _play(setup: Setup, journal: Rehearsal) -> Run:
+    from langchain_core.embeddings import DeterministicFakeEmbedding
+
+    scenario = setup.scenario.model_copy(update={"judge_check": False, "max_cost": None, "stop_on": []})
+    objects = replace(setup.objects, embeddings=DeterministicFakeEmbedding(size=16))  # nothing to download
+    current = Sitting(Path(), Run(scenario=scenario), journal)
+    await advance(current, Setup(scenario, objects))
+    return current.run
+
+
+def _price_of(model: str) -> Price | None:
+    provider, _, name = model.partition(":")
+    if provider in ("local", "ollama", "lmstudio"):
+        return FREE
+    url = os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
+    return find_price(name or provider, url if provider == "openai" else None)

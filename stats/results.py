@@ -1,0 +1,132 @@
+"""A study's results: its table, which needs no pandas, its DataFrames and its comparisons."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, Outcome
+from folkmoot.records.run import Run
+from folkmoot.records.study import RUNS, Slot, StudyRecord
+from folkmoot.records.tables import write_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from folkmoot.stats.comparison import StudyComparison
+
+SCORES_FILE = "scores.csv"
+_OF_A_TURN = ("id", "round", "speaker", "kind", "text", "phase", "trigger", "truncated", "sees_from")
+_OF_A_SCORE = ("judge", "dimension", "subject", "round", "turn", "label", "value", "reason")
+
+
+@dataclass(repr=False)
+class StudyResults:
+    folder: Path
+    record: StudyRecord
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by the name of the run, for every slot
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """The results as the runs' records now have them."""
+        record = StudyRecord.read(folder)
+        return cls(
+            folder, record, {slot.run: Outcome.read(folder / RUNS / slot.run) for slot in record.slots}
+        )
+
+    def __repr__(self) -> str:
+        return f"<Study: {self.count('complete')} of {len(self.outcomes)} runs complete, in {self.folder}>"
+
+    def count(self, status: str) -> int:
+        return sum(outcome.status == status for outcome in self.outcomes.values())
+
+    def read_runs(self) -> Iterator[tuple[Slot, Run]]:
+        """Each run that has begun, read one at a time."""
+        return self.record.read_runs(self.folder)
+
+    @cached_property
+    def score_names(self) -> list[str]:
+        """The columns that hold scores. A primary outcome is among them even if no run has it."""
+        found = (name for slot in self.record.slots for name in self.outcomes[slot.run].scores)
+        return list(dict.fromkeys([*self.record.primary, *found]))
+
+    def write_scores(self) -> None:
+        write_table(self.folder / SCORES_FILE, self._columns, self._rows())
+
+    @cached_property
+    def runs(self) -> "pd.DataFrame":
+        """A row a run, failed and unfinished ones too, as in `scores.csv`."""
+        numbers = dict.fromkeys([*self.score_names, *ALONGSIDE, "cost"], float)
+        return _frame(self._rows(), self._columns).astype(numbers)
+
+    @cached_property
+    def turns(self) -> "pd.DataFrame":
+        """A row a turn."""
+        return self._details("turns", _OF_A_TURN)
+
+    @cached_property
+    def scores(self) -> "pd.DataFrame":
+        """A row a score, with its reason: those of speakers, rounds and turns too."""
+        return self._details("scores", _OF_A_SCORE)
+
+    @cached_property
+    def comparison(self) -> "StudyComparison | None":
+        """The conditions compared on every score. None where there is no score."""
+        if not self.score_names:
+            return None
+        from folkmoot.stats.study import compare_study
+
+        record = self.record
+        return compare_study(
+            self.runs,
+            self.score_names,
+            list(record.factors),
+            record.control,
+            record.primary,
+            alongside=ALONGSIDE,
+        )
+
+    @property
+    def _design(self) -> list[str]:
+        return ["scenario", "replicate", *self.record.factors]
+
+    def _place(self, slot: Slot) -> list[Any]:
+        return [slot.scenario, slot.replicate, *(slot.levels[factor] for factor in self.record.factors)]
+
+    @property
+    def _columns(self) -> list[str]:
+        return [*self._design, *self.score_names, *ALONGSIDE, *BOOKKEEPING]
+
+    def _rows(self) -> Iterator[list[Any]]:
+        for slot in self.record.slots:
+            outcome = self.outcomes[slot.run]
+            cost = outcome.usage.cost
+            yield [
+                *self._place(slot),
+                *map(outcome.scores.get, self.score_names),
+                *map(outcome.alongside.get, ALONGSIDE),
+                *(
+                    slot.run,
+                    outcome.status,
+                    outcome.error,
+                    True,
+                    outcome.usage.calls,
+                    cost and round(cost, 8),
+                ),
+            ]
+
+    def _details(self, part: str, keys: tuple[str, ...]) -> "pd.DataFrame":
+        rows = (
+            [*self._place(slot), slot.run, True, *(getattr(item, key) for key in keys)]
+            for slot, run in self.read_runs()
+            for item in getattr(run, part)
+        )
+        own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in keys]
+        return _frame(rows, [*self._design, "run", "simulated", *own])
+
+
+def _frame(rows: Iterator[list[Any]], columns: list[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=columns)
