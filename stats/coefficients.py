@@ -68,7 +68,7 @@ def _centred(values: Floats, shares: Floats) -> Floats:
 
 
 def _midranks(shares: Floats) -> Floats:
-    return shares.cumsum(axis=1) - shares / 2
+    return np.asarray(shares.cumsum(axis=1) - shares / 2)
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Numbers and findings in plain words, the same in the terminal and in reports."""
 
-from folkmoot.stats.comparison import Comparison, Contrast, Effect, Interval
+from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Interval
 
 NOTHING = "–"
 
@@ -37,7 +37,9 @@ def _contrast(comparison: Comparison, contrast: Contrast) -> str:
         return f"{level} less {control} is {difference}, with no test, because {contrast.untested}"
     evidence = f"95% interval {span(contrast.interval)}; {_p(comparison, contrast)}"
     if not contrast.detected:
-        return f"no detectable difference between {level} and {control} ({difference}, {evidence})"
+        # Its interval then leaves out zero, which would otherwise read as a contradiction.
+        after = " after correction" if contrast.p is not None and contrast.p < ALPHA else ""
+        return f"no detectable difference between {level} and {control}{after} ({difference}, {evidence})"
     direction = "higher" if contrast.difference > 0 else "lower"
     return f"{direction} with {level} than with {control} ({difference}, {evidence})"
 
