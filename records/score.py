@@ -15,6 +15,7 @@ class Score(Record):
 
     round: int | None = None  # set where it scores one round
     turn: int | None = None  # set where it scores one turn
+    sentence: int | None = None  # from 1, where it scores one sentence of that turn
     label: str | None = None  # a category, such as a theme
     spread: float | None = None  # the standard deviation over several samples
     model: str | None = None  # None for a judge that needs no chat model

@@ -10,12 +10,13 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path, monkeypatch):
+def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     """No test writes into the checkout, or reaches a provider with the developer's key."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_")) or name == "FOLKMOOT_MODEL":
             monkeypatch.delenv(name)
+    monkeypatch.setenv("FOLKMOOT_CHECKS", str(tmp_path_factory.mktemp("checks")))
 
 
 @pytest.fixture
@@ -56,3 +57,31 @@ def town(server):
         "judges": [],
         "model": server.model,
     }
+
+
+@pytest.fixture
+def competent(server):
+    """Make the server order the bundled contrast pairs. Other requests go to `competent.reply`, if set."""
+    from types import SimpleNamespace
+
+    from folkmoot.nodes.judges.qualifying import bundled
+    from folkmoot.presets.catalogue import FOLDER
+
+    marks = {}
+    for path in (FOLDER / "rubrics").glob("*.yaml"):
+        for name, dimension in bundled(path.stem).dimensions.items():
+            for pair in dimension.pairs:
+                for turns, score in zip((pair.lower, pair.higher), dimension.scale, strict=True):
+                    shown = "\n".join(
+                        f"[{n}] Speaker {who}: {text}" for n, (who, text) in enumerate(turns, 1)
+                    )
+                    marks[shown] = {name: {"reason": "It is plain.", "turns": [1], "score": score}}
+    judge = SimpleNamespace(reply=None, checks=[], others=[])
+
+    def reply(request):
+        mark = marks.get(request.text.partition("The transcript:\n")[2].partition("\nEnd of")[0])
+        (judge.checks if mark else judge.others).append(request)
+        return mark or (judge.reply(request) if judge.reply else None)
+
+    server.reply = reply
+    return judge

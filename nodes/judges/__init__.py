@@ -1,4 +1,4 @@
-"""Judges: functions from a finished run to scores."""
+"""Judges: functions from a finished run, as a `Case`, to scores."""
 
 from folkmoot.nodes.registry import Entry, Registry
 
@@ -7,7 +7,14 @@ JUDGES = Registry(
     "folkmoot.judges",
     {
         "measures": Entry(
-            f"{__name__}.measures:measure", "Floor, repetition, novelty and reach. No chat model."
-        )
+            f"{__name__}.case:measures", "Floor, repetition, novelty and reach. No chat model."
+        ),
+        "dqi": Entry(f"{__name__}.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
+        "stance": Entry(f"{__name__}.stance:stance", "Each speaker's theme and position, round by round."),
+        "social": Entry(f"{__name__}.rubrics:social", "SOTOPIA-Eval: seven dimensions for each character."),
+        "discourse": Entry(
+            f"{__name__}.discourse:discourse", "Sentence forms, and what became of each argument."
+        ),
     },
+    from_yaml=f"{__name__}.rubrics:from_file",
 )

@@ -1,0 +1,69 @@
+"""The terminal's view of judging."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from folkmoot.cli.live import describe_usage, printable
+from folkmoot.cli.tables import print_list, print_table
+from folkmoot.records.journal import Journal
+from folkmoot.records.run import Run
+from folkmoot.records.score import Score
+from folkmoot.records.text import counted
+
+
+@contextmanager
+def working(doing: str, journal: Journal) -> Iterator[None]:
+    """Say what is being done and, in a terminal, count the calls while it lasts."""
+    print(printable(doing), file=sys.stderr)
+    console, spinner = Console(stderr=True), Spinner("dots")
+
+    def progress() -> Spinner:
+        spinner.text = Text(describe_usage(journal.usage), "dim")
+        return spinner
+
+    status = Live(console=console, get_renderable=progress, transient=True, redirect_stdout=False)
+    if console.is_terminal:
+        status.start()
+    try:
+        yield
+    finally:
+        status.stop()
+
+
+def figure(score: Score) -> str:
+    if score.value is None:
+        return "missing"
+    return f"{round(score.value, 2):g}" + ("" if score.spread is None else f" ± {score.spread:.2f}")
+
+
+def print_speakers(run: Run) -> None:
+    """For each judge that used a model: its scores of speakers, and what a reader should be wary of."""
+    print()
+    cautions = []
+    for judging in (each for each in run.judgings if each.model):
+        title = f"{judging.judge} ({judging.model})"
+        scores = [s for s in run.scores if (s.judge, s.model) == (judging.judge, judging.model)]
+        cells = {
+            (s.subject, f"round {s.round}" if s.round else s.dimension): figure(s)
+            for s in scores
+            if s.subject and s.turn is None
+        }
+        speakers, columns = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
+        if len(columns) > 12:
+            columns = columns[:6] + columns[-6:]
+        if cells:
+            rows = ([name, *(cells.get((name, column), "") for column in columns)] for name in speakers)
+            print_table(title, ["speaker", *map(str, columns)], rows)
+        if missing := [score for score in scores if score.value is None and score.label is None]:
+            cautions.append(f"{title}: {counted(len(missing), 'score')} missing. {missing[0].reason}")
+        if scores and judging.self_judged:
+            cautions.append(f"{judging.model} judged its own words.")
+        if judging.check == "skipped":
+            cautions.append(f"{judging.model} judged without being checked.")
+    print_list("Take care:", list(dict.fromkeys(cautions)))

@@ -1,0 +1,107 @@
+"""A case: the finished discussion as one judge gets it, with the means to ask the judge's model."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import BaseModel
+
+from folkmoot.models.names import check_name
+from folkmoot.nodes.judges.bench import Barred, Bench
+from folkmoot.nodes.judges.blinding import Blinded
+from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split
+from folkmoot.nodes.judges.qualifying import qualify
+from folkmoot.nodes.session import Session
+from folkmoot.records.errors import InputError
+from folkmoot.records.rubric import Rubric
+from folkmoot.records.run import Run
+from folkmoot.records.score import Judging, Score
+from folkmoot.records.turn import PublicTurn
+
+if TYPE_CHECKING:
+    from folkmoot.memory.embedder import Embedder
+
+M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
+
+
+class Case:
+    """`turns` and `speakers` have their real names. A model only ever reads `blinded`."""
+
+    def __init__(self, session: Session, run: Run, name: str) -> None:
+        self.session = session
+        self.run = run
+        self.blinded = Blinded(run)
+        self.judging = Judging(judge=name)
+        self.topic = run.scenario.topic
+        self.themes = session.scenario.themes
+        self.speakers = list(self.blinded.labels)
+
+    @cached_property
+    def turns(self) -> list[PublicTurn]:
+        """Every turn, the moderator's too."""
+        return [turn.public for turn in self.run.turns]
+
+    @property
+    def embedder(self) -> "Embedder":
+        return self.session.embedder
+
+    async def ask(self, task: str, schema: type[M], max_tokens: int = 400) -> list[M]:
+        """The model's answer for each part of the blinded transcript, which mostly has one."""
+        bench = await self.qualified()
+        found = await self.read(lambda part: bench.ask(part, task, schema, "ask", max_tokens))
+        return [answer for _, answer in found]
+
+    async def qualified(self, rubric: Rubric | None = None) -> Bench:
+        """The judge's model, once it has passed the check for this rubric. Raises Unfit."""
+        if not any(turn.text.strip() for turn in self.blinded.turns):
+            raise Barred("No participant said anything.")
+        bench = Bench(self.session, self._model, f"judge/{self.judging.judge}", self.blinded.hide(self.topic))
+        await asyncio.to_thread(lambda: self.blinded.lines)
+        self.judging.model = bench.model
+        self.judging.self_judged = bench.model in self.run.speaking_models
+        return await qualify(bench, rubric, self.judging)
+
+    async def read(
+        self, read: Callable[[Part], Awaitable[T]], parts: Sequence[Part] | None = None
+    ) -> list[tuple[Part, T]]:
+        """What `read` finds in each part of the transcript, or of some of its `parts`."""
+        found = await in_parts(self.parts() if parts is None else parts, read)
+        self.judging.parts = max(self.judging.parts, len(found))
+        return found
+
+    def parts(self, most_tokens: int | None = None) -> list[Part]:
+        room = room_for(self._model)
+        return split(self.blinded.lines, min(room, most_tokens or room))
+
+    def revealed(self, score: Score, **changes: object) -> Score:
+        """A score in the model's terms, with the record's names and turn ids."""
+        update = {"reason": self.blinded.reveal(score.reason), "turns": self.blinded.ids(score.turns)}
+        return score.model_copy(update=update | changes)
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.judging.note:
+            self.judging.note = f"{self.judging.note} {sentence}".strip()
+
+    @property
+    def _model(self) -> str:
+        return usable_model(self.session, self.session.scenario.judge_model, "--judge-model")
+
+
+def usable_model(session: Session, model: str | None, flag: str) -> str:
+    assert model, "a resolved scenario names its models"
+    if model not in session.objects.models:
+        try:
+            check_name(model)
+        except InputError:
+            raise InputError(
+                f"the run's model, {model}, was a Python object. Name one with {flag}."
+            ) from None
+    return model
+
+
+async def measures(case: Case) -> list[Score]:
+    from folkmoot.nodes.judges.measures import measure
+
+    return await measure(case.turns, [p.name for p in case.run.scenario.cast], case.themes, case.embedder)

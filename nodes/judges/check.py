@@ -1,0 +1,176 @@
+"""The check of a judge: whether a model orders a rubric's contrast pairs, found once and remembered."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from itertools import zip_longest
+from math import comb
+from pathlib import Path
+
+from filelock import AsyncFileLock
+from pydantic import ValidationError
+
+from folkmoot.models.errors import CapReached
+from folkmoot.models.loops import loop_scope
+from folkmoot.models.names import is_file
+from folkmoot.models.providers import connect
+from folkmoot.nodes.judges.bench import Barred, Bench
+from folkmoot.nodes.judges.blinding import Line
+from folkmoot.nodes.judges.rating import rate
+from folkmoot.nodes.together import together
+from folkmoot.prompts.templates import BUNDLED
+from folkmoot.records.base import Record, digest
+from folkmoot.records.errors import FolkmootError
+from folkmoot.records.files import write_atomically
+from folkmoot.records.rubric import Pair, Rubric
+from folkmoot.records.score import Score
+
+LUCK = 1 / 1000  # a judge that ignores the text passes less often than this
+_TEMPLATES = (
+    "judges/setting",
+    "judges/transcript",
+    "judges/rubric",
+    "judges/scale",
+    "retry/format",
+    "retry/again",
+)
+_CAPPED = {str(CapReached("max_calls")), str(CapReached("max_cost"))}
+
+
+class Outcome(Record):
+    pairs: int
+    needed: int
+    right: int = 0
+    misses: list[str] = []
+
+    @property
+    def passed(self) -> bool:
+        return self.right >= self.needed
+
+    @property
+    def misses_left(self) -> int:
+        return self.pairs - self.needed - len(self.misses)
+
+
+def pairs_of(rubric: Rubric) -> list[tuple[str, Pair]]:
+    """A pair of each dimension in turn, so that a check that ends early has met them all."""
+    columns = [[(name, pair) for pair in each.pairs] for name, each in rubric.dimensions.items()]
+    return [pair for row in zip_longest(*columns) for pair in row if pair]
+
+
+def needed_of(rubric: Rubric) -> int | None:
+    """How many pairs must be right to rule out luck, or None if the rubric has too few for that.
+
+    Two blind scores on a scale of L levels are in order with a chance of (1 - 1/L) / 2 at most, as a tie
+    is a miss.
+    """
+    pairs = len(pairs_of(rubric))
+    levels = max(each.scale[1] - each.scale[0] + 1 for each in rubric.dimensions.values())
+    chance, luck, needed = (1 - 1 / levels) / 2, 0.0, None
+    for right in range(pairs, pairs * 4 // 5 - 1, -1):  # however many there are, most must be right
+        luck += comb(pairs, right) * chance**right * (1 - chance) ** (pairs - right)
+        if luck >= LUCK:
+            break
+        needed = right
+    return needed
+
+
+async def check(bench: Bench, rubric: Rubric) -> Outcome:
+    """Raises Barred if the run's cap is reached. Neither that nor a server's failure is remembered."""
+    server = await _server(bench)
+    templates = [bench.session.scenario.prompts.get(name, BUNDLED[name]) for name in _TEMPLATES]
+    key = digest([bench.model, server, rubric.model_dump(mode="json", exclude={"name"}), templates])[:32]
+    # At the place of the check, not of the judge, so that two judges that need it share its calls.
+    bench = Bench(bench.session, bench.model, f"check/{key[:8]}", "")
+    scope = await loop_scope()
+    if server is None:
+        return await scope.once((key, bench.session.caller), lambda: _examine(bench, rubric))
+    file = _folder() / f"{key}.json"
+
+    async def remembered() -> Outcome:
+        async with _locked(file):
+            with suppress(OSError, ValidationError):
+                return Outcome.model_validate_json(await asyncio.to_thread(file.read_bytes))
+            outcome = await _examine(bench, rubric)
+            with suppress(FolkmootError):  # a cache that cannot be written only costs another check
+                await asyncio.to_thread(write_atomically, file, outcome.model_dump_json())
+            return outcome
+
+    return await scope.once(file, remembered)
+
+
+async def _examine(bench: Bench, rubric: Rubric) -> Outcome:
+    waiting = list(enumerate(pairs_of(rubric), 1))
+    outcome = Outcome(pairs=len(waiting), needed=needed_of(rubric) or len(waiting))
+    while not outcome.passed and outcome.misses_left >= 0:
+        # As many at once as it takes to settle the matter either way, so that no call is wasted.
+        size = min(outcome.misses_left + 1, outcome.needed - outcome.right)
+        wave, waiting = waiting[:size], waiting[size:]
+        for miss in await together(_miss(bench, rubric.only(name), pair, n) for n, (name, pair) in wave):
+            outcome.right += not miss
+            outcome.misses += [miss] if miss else []
+    return outcome
+
+
+async def _miss(bench: Bench, rubric: Rubric, pair: Pair, number: int) -> str | None:
+    """Each side is scored alone, by the prompt that scores real transcripts."""
+    brief = {key: text for key, text in (("goal", pair.goal), ("secret", pair.secret)) if text}
+
+    async def score(side: str) -> Score:
+        lines = [Line(n, f"Speaker {who}", text) for n, (who, text) in enumerate(getattr(pair, side), 1)]
+        [found] = await rate(
+            replace(bench, topic=pair.topic),
+            rubric,
+            lines,
+            f"{number}/{side}",
+            subject="Speaker A" if rubric.unit == "speaker" else None,
+            briefs={"Speaker A": brief} if brief and rubric.private else {},
+        )
+        if found.value is None and found.reason in _CAPPED:
+            raise Barred(found.reason)
+        return found
+
+    higher, lower = await together(map(score, ("higher", "lower")))
+    if higher.value is None or lower.value is None:
+        return f"on {higher.dimension} it gave no valid score"
+    if higher.value <= lower.value:
+        return (
+            f"on {higher.dimension} it gave {higher.value:g} to the higher and {lower.value:g} to the lower"
+        )
+    return None
+
+
+async def _server(bench: Bench) -> str | None:
+    """What tells this model from another of its name. None for an object that has no address."""
+    if (chat := bench.session.objects.models.get(bench.model)) is not None:
+        client = getattr(chat, "root_async_client", chat)
+        address = getattr(client, "base_url", None) or getattr(chat, "anthropic_api_url", None)
+        return f"{address} {getattr(chat, 'temperature', None)}" if address else None
+    provider, _, name = bench.model.partition(":")
+    if provider != "local":
+        return (await connect(bench.model)).url
+    with suppress(OSError):
+        if is_file(name):
+            file = await asyncio.to_thread(lambda: Path(name).expanduser().stat())
+            return f"{file.st_size} {file.st_mtime_ns}"
+    return provider
+
+
+def _folder() -> Path:
+    from folkmoot.models.weights import cache_folder
+
+    return Path(os.environ.get("FOLKMOOT_CHECKS") or cache_folder().parent / "checks")
+
+
+@asynccontextmanager
+async def _locked(file: Path) -> AsyncIterator[None]:
+    """Other processes wait for the one that is checking."""
+    lock = await asyncio.to_thread(AsyncFileLock, file.with_suffix(".lock"))
+    with suppress(OSError):
+        await lock.acquire()
+    try:
+        yield
+    finally:
+        await lock.release()

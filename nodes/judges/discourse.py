@@ -1,0 +1,167 @@
+"""The `discourse` judge: the form of each sentence, and what became of each argument."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import count
+from typing import Literal, TypeVar, get_args
+
+from pydantic import BaseModel, create_model
+
+from folkmoot.nodes.judges.bench import Bench, Reason, cited
+from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.parts import Part
+from folkmoot.nodes.judges.qualifying import bundled
+from folkmoot.nodes.judges.rating import all_cited
+from folkmoot.nodes.judges.samples import Samples, sampled
+from folkmoot.nodes.together import together
+from folkmoot.records.score import Score
+from folkmoot.records.text import sentences
+
+M = TypeVar("M", bound=BaseModel)
+
+RUBRIC = bundled("discourse")
+PART = 8000  # tokens: a part is sent again with each batch
+
+FormName = Literal[
+    "acknowledgement",
+    "general argument",
+    "general counter-argument",
+    "specific counter-argument",
+    "linking word",
+    "announcing a point",
+    "other",
+]
+Reception = Literal["not answered", "covered", "discussed", "answered"]  # worth 0 to 3
+_COUNTED = {"repeat": "repeated_points", "inconsistency": "inconsistencies", "correction": "corrections"}
+
+score = partial(Score, judge="discourse")
+
+
+class SentenceForm(BaseModel):
+    form: FormName
+
+
+class Fate(BaseModel):
+    reason: Reason
+    turns: list[int]
+    reception: Reception
+    novelty: Literal["new", "repeat", "inconsistency", "correction"]
+    criticism: Literal["none", "not repaired", "repaired"]
+
+
+@lru_cache(maxsize=64)
+def _fate(first: int, last: int) -> type[Fate]:
+    return create_model("Fate", __base__=Fate, turns=(cited(first, last), ...))
+
+
+@dataclass
+class Coded:
+    turn: int  # as the model numbers it
+    text: str
+    has_replies: bool  # whether another speaker follows it in the part that the model read
+    form: SentenceForm | str = ""
+    fate: Fate | str | None = None  # None: it is no argument
+
+
+async def discourse(case: Case, samples: Samples = 1) -> list[Score]:
+    return await sampled(await case.qualified(RUBRIC), samples, partial(_judge, case))
+
+
+async def _judge(case: Case, bench: Bench) -> list[Score]:
+    found = await case.read(partial(_code, bench), case.parts(PART))
+    numbers = {line.number: count(1) for line in case.blinded.lines}
+    scores = []
+    for coded in (each for _, part in found for each in part):
+        turn, sentence = case.blinded.turn(coded.turn), next(numbers[coded.turn])
+        scores += [
+            case.revealed(each, subject=turn.speaker, turn=turn.id, sentence=sentence)
+            for each in _scores(coded)
+        ]
+    return [*summary(scores), *scores]
+
+
+async def _code(bench: Bench, part: Part) -> list[Coded]:
+    speeches = [line for line in part if line.kind == "speech"]
+    last_said = {line.label: line.number for line in speeches}
+    coded: dict[str, Coded] = {}
+    numbers = {line.number: count(1) for line in speeches}
+    for line in speeches:
+        replied = any(label != line.label and number > line.number for label, number in last_said.items())
+        for text in sentences(line.text):
+            coded[f"{line.number}.{next(numbers[line.number])}"] = Coded(line.number, text, replied)
+    for key, form in (await _in_batches(bench, part, "forms", coded, SentenceForm, 25, 40)).items():
+        coded[key].form = form
+    arguments = {
+        key: each
+        for key, each in coded.items()
+        if not isinstance(each.form, str) and "argument" in each.form.form
+    }
+    schema = _fate(part[0].number, part[-1].number)
+    for key, fate in (await _in_batches(bench, part, "arguments", arguments, schema, 10, 180)).items():
+        coded[key].fate = fate
+    return list(coded.values())
+
+
+async def _in_batches(
+    bench: Bench, part: Part, step: str, coded: Mapping[str, Coded], schema: type[M], size: int, tokens: int
+) -> dict[str, M | str]:
+    keys = list(coded)
+
+    async def ask(batch: list[str]) -> dict[str, M | str]:
+        task = bench.render(
+            f"judges/{step}", rubric=RUBRIC, sentences={key: coded[key].text for key in batch}
+        )
+        return await bench.ask_each(part, task, dict.fromkeys(batch, schema), f"{step}/{batch[0]}", tokens)
+
+    batches = await together(ask(keys[at : at + size]) for at in range(0, len(keys), size))
+    return {key: answer for batch in batches for key, answer in batch.items()}
+
+
+def _scores(coded: Coded) -> Iterator[Score]:
+    if isinstance(coded.form, str):
+        yield score(dimension="form", value=None, reason=coded.form, turns=[coded.turn])
+        return
+    yield score(
+        dimension="form", value=1, label=coded.form.form, reason=f'"{coded.text}"', turns=[coded.turn]
+    )
+    if (fate := coded.fate) is None:
+        return
+    for dimension in ("novelty", "reception", "criticism") if coded.has_replies else ("novelty",):
+        if isinstance(fate, str):
+            yield score(dimension=dimension, value=None, reason=fate, turns=[coded.turn])
+        else:
+            label = getattr(fate, dimension)
+            value = get_args(Reception).index(label) if dimension == "reception" else 1
+            yield score(
+                dimension=dimension,
+                value=value,
+                label=label,
+                reason=fate.reason,
+                turns=[coded.turn, *fate.turns],
+            )
+
+
+def summary(scores: Sequence[Score]) -> Iterator[Score]:
+    """Shares and counts for the whole discussion. One that lacks a code is missing."""
+
+    def figure(name: str, dimension: str, labels: Sequence[str], how: str, share: bool = False) -> Score:
+        codes = [each for each in scores if each.dimension == dimension]
+        needed = (each for each in scores if each.dimension in (dimension, "form"))
+        if missing := next((each for each in needed if each.value is None), None):
+            return score(dimension=name, value=None, reason=f"A code is missing. {missing.reason}")
+        if share and not codes:
+            return score(dimension=name, value=None, reason=f"There were none to code. {how}")
+        hits = [each for each in codes if each.label in labels]
+        value = round(len(hits) / len(codes), 4) if share else len(hits)
+        return score(dimension=name, value=value, reason=how, turns=all_cited(hits))
+
+    for dimension, labels, of in (("form", FormName, "sentences"), ("reception", Reception, "arguments")):
+        for label in get_args(labels):
+            name = label.replace(" ", "_").replace("-", "_")
+            yield figure(name, dimension, [label], f"The share of {of} coded as '{label}'.", share=True)
+    for label, name in _COUNTED.items():
+        yield figure(name, "novelty", [label], f"The number of arguments coded as '{label}'.")
+    how = "The number of arguments that another speaker criticised"
+    yield figure("criticised", "criticism", ["not repaired", "repaired"], f"{how}.")
+    yield figure("repaired", "criticism", ["repaired"], f"{how}, and that their own speaker then mended.")

@@ -1,0 +1,85 @@
+"""Reading a transcript that is longer than a model's context: in parts, with no word left out."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from folkmoot.models.environment import context_tokens, number
+from folkmoot.models.errors import ContextFull
+from folkmoot.nodes.judges.blinding import Line
+from folkmoot.nodes.together import together
+
+T = TypeVar("T")
+Part = Sequence[Line]
+
+HOSTED_CONTEXT = 64_000
+SHORTEST = 50  # tokens: a part is not divided below this
+
+
+def room_for(model: str) -> int:
+    """The tokens of transcript in a part: two thirds of the context, which leaves room to ask and answer."""
+    on_this_machine = model.startswith(("local:", "ollama:", "lmstudio:", "ChatOllama"))
+    context = context_tokens() if on_this_machine else number("FOLKMOOT_CONTEXT", int) or HOSTED_CONTEXT
+    return max(context * 2 // 3, SHORTEST)
+
+
+def split(lines: Part, room: int) -> list[Part]:
+    """As few parts of about equal length as hold at most `room` tokens. A longer turn is divided."""
+    pieces = [piece for line in lines for piece in _pieces(line, room)]
+    left = sum(piece.tokens for piece in pieces)
+    even = left / -(-left // room) if left else 0
+    parts: list[list[Line]] = []
+    held = 0
+    for piece in pieces:
+        if not parts or held >= even or held + piece.tokens > room:
+            parts.append([])
+            held = 0
+        parts[-1].append(piece)
+        held += piece.tokens
+    return list(parts)
+
+
+def _pieces(line: Line, room: int) -> Iterator[Line]:
+    if line.tokens <= room or len(line.text) < 2:
+        yield line
+        return
+    middle = len(line.text) // 2
+    for mark in (". ", " "):
+        if (found := line.text.find(mark, middle, middle * 3 // 2)) >= 0:
+            middle = found + 1
+            break
+    for text in (line.text[:middle], line.text[middle:]):
+        yield from _pieces(replace(line, text=text.strip()), room)
+
+
+async def in_parts(parts: Sequence[Part], read: Callable[[Part], Awaitable[T]]) -> list[tuple[Part, T]]:
+    """Each part with what was read in it. One that the server finds too long is divided, and read again."""
+
+    async def one(part: Part) -> list[tuple[Part, T]]:
+        try:
+            return [(part, await read(part))]
+        except ContextFull:
+            if (tokens := sum(line.tokens for line in part)) <= SHORTEST:
+                raise
+        return await in_parts(split(part, tokens * 2 // 3), read)
+
+    return [each for found in await together(map(one, parts)) for each in found]
+
+
+def spread_over(lines: Part, room: int) -> Part:
+    """All the lines if they fit, or else passages at even steps."""
+    if sum(line.tokens for line in lines) <= room:
+        return lines
+    longest = max(min(room // 10, 200), SHORTEST)
+    pieces = [piece for line in lines for piece in _pieces(line, longest)]
+    return pieces[:: -(-sum(piece.tokens for piece in pieces) // room)]
+
+
+async def shrinking(room: int, read: Callable[[int], Awaitable[T]]) -> T:
+    """For a prompt made of excerpts: `read` gets half the room each time the server finds it too long."""
+    try:
+        return await read(room)
+    except ContextFull:
+        if room <= SHORTEST:
+            raise
+    return await shrinking(room // 2, read)

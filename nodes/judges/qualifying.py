@@ -1,0 +1,51 @@
+"""Letting a model judge only once it has passed its check."""
+
+import asyncio
+from dataclasses import replace
+from functools import cache
+
+from folkmoot.nodes.judges.bench import Barred, Bench
+from folkmoot.nodes.judges.check import check, needed_of, pairs_of
+from folkmoot.presets.catalogue import FOLDER
+from folkmoot.records.errors import FolkmootError
+from folkmoot.records.rubric import Rubric
+from folkmoot.records.score import Judging
+
+_ADVICE = (
+    "Name a stronger model with --judge-model, such as openai:gpt-4o-mini or a local one of 3B parameters "
+    "or more. --no-judge-check takes this one's scores all the same."
+)
+
+
+class Unfit(FolkmootError):
+    """The model failed its check, and gives no scores."""
+
+
+@cache
+def bundled(name: str) -> Rubric:
+    return Rubric.read(FOLDER / "rubrics" / f"{name}.yaml")
+
+
+async def qualify(bench: Bench, rubric: Rubric | None, judging: Judging) -> Bench:
+    """Check the bench's model, and say in `judging` how it went. Too few pairs are made up by dqi's."""
+    if not bench.session.scenario.judge_check:
+        judging.check = "skipped"
+        return bench
+    rubrics = [rubric] if rubric and pairs_of(rubric) else []
+    if not (rubric and needed_of(rubric)):
+        rubrics.append(await asyncio.to_thread(bundled, "dqi"))
+        judging.note = "It has too few contrast pairs of its own, so the model was checked on those of dqi."
+    for each in rubrics:
+        try:
+            outcome = await check(bench, each)
+        except Barred as barred:
+            return replace(bench, barred=str(barred))
+        if not outcome.passed:
+            judging.check = "failed"
+            raise Unfit(
+                f"No scores: the model failed the check on {each.name}'s contrast pairs, where "
+                f"{outcome.needed} of {outcome.pairs} must be in order "
+                f"({'; '.join(outcome.misses)}). {_ADVICE}"
+            )
+    judging.check = "passed"
+    return bench
