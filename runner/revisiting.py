@@ -12,7 +12,7 @@ from folkmoot.records.files import cannot_write
 from folkmoot.records.journal import OPEN_FILE, PACKED_FILE
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.runner.resuming import RUNS
-from folkmoot.runner.saved import SavedRun, load
+from folkmoot.runner.saved import SavedRun
 from folkmoot.runner.sitting import Sitting, sitting
 
 Source = Run | str | Path
@@ -24,16 +24,16 @@ def records_of(source: Source, out: str | Path | None) -> list[tuple[Run, Path]]
         return [(source, _folder_for(source, out))]
     path = Path(source).expanduser()
     if is_record(path):
-        return records_of(load(path) if path.is_dir() or path.name == RUN_FILE else Run.read(path), out)
+        return records_of(_at_home(path) if path.is_dir() or path.name == RUN_FILE else Run.read(path), out)
     if any(path.glob(f"runs/*/{RUN_FILE}")):
         raise InputError(
             f"{path} holds a study. Give one of its runs, or run it again with --set judges=[...]."
         )
     if held := sorted(path.glob(f"*/{RUN_FILE}")):
-        return [(load(file), Path(out or path) / file.parent.name) for file in held]
+        return [(_at_home(file), Path(out or path) / file.parent.name) for file in held]
     from folkmoot.runner.importing import import_transcript
 
-    return [(load(folder), folder) for folder in import_transcript(path, out=out)]
+    return [(_at_home(folder), folder) for folder in import_transcript(path, out=out)]
 
 
 def only_record(source: Source, out: str | Path | None) -> tuple[Run, Path]:
@@ -41,6 +41,10 @@ def only_record(source: Source, out: str | Path | None) -> tuple[Run, Path]:
     if others:
         raise InputError(f"{source} holds {len(others) + 1:,} conversations. Give one, such as {first[1]}.")
     return first
+
+
+def _at_home(path: Path) -> SavedRun:
+    return SavedRun.of(Run.read(path), path if path.is_dir() else path.parent)
 
 
 def _folder_for(run: Run, out: str | Path | None) -> Path:
