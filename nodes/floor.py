@@ -7,7 +7,6 @@ from typing import Any, Literal, TypedDict
 
 from pydantic import BaseModel
 
-from folkmoot.models.mend import mend_speech
 from folkmoot.nodes.seat import Seat
 from folkmoot.records.base import Choice
 from folkmoot.records.persona import Persona
@@ -66,7 +65,7 @@ class Floor:
     def mended(self, action: Action) -> Action:
         """The action with the speaker's own words alone. Raises ValueError where it is empty."""
         seat = self.seat
-        text = "" if action.kind == "pass" else mend_speech(action.text, seat.label, seat.others)
+        text = "" if action.kind == "pass" else seat.own_words(action.text)
         if not text and action.kind not in ("pass", "leave"):
             raise ValueError(seat.render("persona/empty_action"))
         return Action(kind=action.kind, text=text)

@@ -1,12 +1,14 @@
 """A seat: one participant, or the moderator, at one moment, with the means to ask their model."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from folkmoot.models.caller import Message, Reply
 from folkmoot.models.errors import ContextFull
+from folkmoot.models.mend import mend_speech
 from folkmoot.nodes.people import ask_person
 from folkmoot.nodes.prompting import build_messages
 from folkmoot.nodes.session import Session
@@ -51,7 +53,7 @@ class Seat:
 
     async def say(self, task: str, step: str = "speech") -> Reply:
         """Free text, in answer to a task that follows the transcript and the seat's own card."""
-        return await self._within_context(
+        reply = await self._within_context(
             task,
             lambda messages: self.session.caller.say(
                 messages,
@@ -59,9 +61,23 @@ class Seat:
                 place=f"{self.place}/{step}",
                 sampling=self.scenario.sampling,
                 speaker=self.label,
-                others=[*self.others, moderator_name(self.scenario)] if self.name else self.others,
+                others=self._other_voices,
             ),
         )
+        return replace(reply, text=self._without_own_name(reply.text))
+
+    def own_words(self, text: str) -> str:
+        """A turn that came inside a typed answer, mended as `say` mends free text."""
+        return self._without_own_name(mend_speech(text, self.label, self._other_voices))
+
+    @property
+    def _other_voices(self) -> list[str]:
+        return [*self.others, moderator_name(self.scenario)] if self.name else self.others
+
+    def _without_own_name(self, text: str) -> str:
+        """A stranger's model knows the name that the others do not, and may put it in front."""
+        me = self.view.me
+        return (mend_speech(text, me.name, []) or text) if me and me.name != self.label else text
 
     async def ask(
         self,
@@ -92,6 +108,7 @@ class Seat:
         return ask_person(self.session.journal, f"{self.place}/{step}", self.label, question, read)
 
     async def _within_context(self, task: str, call: Callable[[list[Message]], Awaitable[T]]) -> T:
+        before = self.shrunk_window, self._start
         while True:
             try:
                 return await call(
@@ -100,6 +117,7 @@ class Seat:
             except ContextFull:
                 shown = self.view.turns[self._start :]
                 if len(shown) <= 1:
+                    self.shrunk_window, self._start = before  # the transcript was not the cause
                     raise
                 self.shrunk_window = sum(turn.tokens for turn in shown) * 3 // 4
                 self._start = max(self._start + 1, window_start(self.view.turns, self._window))

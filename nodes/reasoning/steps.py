@@ -10,8 +10,9 @@ from folkmoot.models.errors import ContextFull, NoAnswer
 from folkmoot.nodes.floor import Action, Draft, Floor, failed
 from folkmoot.nodes.reasoning import STRATEGIES, mro
 from folkmoot.nodes.reasoning.mind import Mind
-from folkmoot.nodes.registry import blaming, call
+from folkmoot.nodes.registry import call
 from folkmoot.records.base import derive_seed
+from folkmoot.records.errors import FolkmootError
 
 _UNANSWERED = (NoAnswer, ContextFull)
 
@@ -32,8 +33,12 @@ async def think(floor: Floor, draft: Draft, name: str, previous: Any) -> Draft:
         finding = await call(strategy, Mind(floor, draft, name, previous), culprit)
     except _UNANSWERED as error:
         return failed(draft, name, error)
-    with blaming(f"{culprit} returned what cannot be saved as JSON, which"):
+    try:
         return {} if finding is None else _found(draft, name, to_jsonable_python(finding))
+    except ValueError:
+        raise FolkmootError(
+            f"{culprit} returned {finding!r:.60}. Return text, a dict or a pydantic model that JSON can hold."
+        ) from None
 
 
 def own_names(floor: Floor) -> list[str]:
