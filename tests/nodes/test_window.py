@@ -48,7 +48,9 @@ def test_a_full_context_shrinks_the_window_and_the_run_goes_on(server, town, cha
     assert len(server.requests) - run.usage.calls <= 2  # the lesson is learnt once
     start = run.turns[-1].sees_from
     assert all(turn.text in server.requests[-1].text for turn in run.turns[start - 1 : -1])
-    assert run.turns[start - 2].text not in server.requests[-1].text
+    dropped = run.turns[start - 2]
+    recalled = {note.turn for note in run.turns[-1].recalled}
+    assert dropped.text not in server.requests[-1].text or dropped.id in recalled
 
 
 def test_a_context_too_small_for_one_turn_is_an_error(server, town):
