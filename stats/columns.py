@@ -1,6 +1,7 @@
 """A user's columns as levels or codes, where `Yes` and `yes`, or `2` and `2.0`, are the same."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from folkmoot.records.tables import Table
 
 Code = float | str
 
-_NO_CODE = ("na", "n/a", "#n/a", "nan", "null")
+_NOTHING = re.compile(r"NA|(?i:n/a|nan|null|#n/a|#[a-z/0]+!)")  # not "none", which is often a level
 _NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?")
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 
@@ -25,16 +26,16 @@ def named(table: Table, names: str) -> list[str]:
 
 
 def levels(table: Table, name: str) -> list[str | None]:
-    return one_spelling(table.texts(name))
+    return one_spelling([None if _NOTHING.fullmatch(cell) else cell for cell in table.texts(name)])
 
 
 def codes(table: Table, name: str) -> Sequence[Code | None]:
     """Numbers if most cells are, so that a slip among them is an error, and otherwise words."""
-    cells = [None if cell.casefold() in _NO_CODE else cell for cell in table.texts(name)]
+    cells = levels(table, name)
     filled = [cell for cell in cells if cell]
     if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled):
         return table.numbers(name)
-    return one_spelling(cells)
+    return cells
 
 
 def one_spelling(cells: Sequence[str | None]) -> list[str | None]:
@@ -43,7 +44,7 @@ def one_spelling(cells: Sequence[str | None]) -> list[str | None]:
     spelt: dict[str | None, str] = {}
     for cell, _ in Counter(filter(None, cells)).most_common():
         tidy = whole[1] if (whole := _WHOLE.fullmatch(cell)) else tidy_name(cell)
-        spelt[cell] = commonest.setdefault(tidy.casefold(), tidy)
+        spelt[cell] = commonest.setdefault(unicodedata.normalize("NFKC", tidy).casefold().rstrip("."), tidy)
     return [spelt.get(cell) for cell in cells]
 
 

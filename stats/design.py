@@ -37,8 +37,8 @@ class Design:
         placed = np.ones(len(frame), dtype=bool)
         for key in keys:
             placed &= column(frame, key).notna().to_numpy()
-        if not placed.any():
-            raise InputError(f"No row has a value under {' and '.join(map(repr, keys)) or 'any column'}.")
+            if not placed.any():
+                raise InputError(f"No row is left to compare, for lack of values under '{key}'.")
         self.frame = frame[placed]
         self.unplaced = len(frame) - len(self.frame)
         self.pair = pair

@@ -55,7 +55,7 @@ def comparison_tables(comparison: Comparison) -> Iterator[Layout]:
             ["contrast", "n", "difference", "95% interval", "g", "p", "p perm.", "p Holm"],
             [
                 [
-                    f"{f'{c.factor}: ' if len(comparison.by) > 1 else ''}{c.level} − {c.control}",
+                    f"{f'{c.factor}: ' if len(comparison.by) > 1 else ''}{c.level} vs {c.control}",
                     *(f"{c.units:,}", number(c.difference, signed=True), span(c.interval)),
                     number(c.effect_size),
                     *map(p_value, (c.p, c.p_permutation, c.p_adjusted)),

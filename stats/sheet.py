@@ -32,7 +32,7 @@ def export_sheet(runs: Sequence[Run], path: Path, dimensions: Sequence[str], siz
     """Write a shuffled sample of speeches, with an empty column for each dimension. Returns how many."""
     if path.exists():
         raise InputError(f"{path} exists, and may hold someone's codes. Give the sheet another name.")
-    judged = (s.dimension for run in runs for s in run.scores if s.turn and s.judge != "measures")
+    judged = (s.dimension for run in runs for s in _of_turns(run) if s.judge != "measures")
     if not (dimensions := list(dict.fromkeys(dimensions or judged))):
         raise InputError("No judge has scored single turns here. Name what to code, as in --columns respect.")
     if taken := [name for name in dimensions if name.casefold() in SHOWN]:
@@ -57,11 +57,13 @@ def agree_with_judges(
 ) -> list[Agreement]:
     """One result for each filled column and each judge and model that scored it turn by turn."""
     places = _places(runs, sheet)
-    row_at = {place: row for row, found in enumerate(places) for place in found}
+    row_at: dict[tuple[int, int | None], int] = {
+        place: row for row, found in enumerate(places) for place in found
+    }
     judged: dict[tuple[str, str], dict[int, Score]] = {}
     for place, run in enumerate(runs):
-        for score in run.scores:
-            if score.turn and (row := row_at.get((place, score.turn))) is not None:
+        for score in _of_turns(run):
+            if (row := row_at.get((place, score.turn))) is not None:
                 judge = f"{score.judge} ({score.model})" if score.model else score.judge
                 judged.setdefault((score.dimension, judge), {}).setdefault(row, score)
     if not judged:
@@ -89,6 +91,10 @@ def agree_with_judges(
     if not results:
         raise InputError(f"{sheet.path}: no codes are filled in under: {', '.join(asked or column_of)}.")
     return results
+
+
+def _of_turns(run: Run) -> Iterator[Score]:
+    return (score for score in run.scores if score.turn and not score.sentence)
 
 
 def _code(score: Score | None, in_words: bool) -> Code | None:

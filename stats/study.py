@@ -31,7 +31,7 @@ def compare_study(
     for name in primary:
         if name not in outcomes:
             raise InputError(f"The primary outcome '{name}' is not a score. {suggest(name, outcomes)}")
-    pair = cluster if column(frame, cluster).nunique() > 1 else "replicate"
+    pair = unit_of(frame, cluster)
     design = Design(frame, factors, control, pair)
     comparisons = [analyse(design, name, alongside, seed) for name in dict.fromkeys([*primary, *outcomes])]
     notes = list(design_notes(design))
@@ -71,6 +71,10 @@ def compare_study(
         leads=leads,
         notes=notes,
     )
+
+
+def unit_of(frame: pd.DataFrame, cluster: str = "scenario") -> str:
+    return cluster if column(frame, cluster).nunique() > 1 else "replicate"
 
 
 def _nothing_found(comparisons: Sequence[Comparison]) -> str:

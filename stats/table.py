@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 
 from folkmoot.records.errors import InputError
+from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
 from folkmoot.records.tables import Table
 from folkmoot.stats.columns import levels, named
 from folkmoot.stats.compare import compare
 from folkmoot.stats.comparison import Comparison
+from folkmoot.stats.study import unit_of
 
+STUDY_DESIGN = ("scenario", "replicate")
 LIKELY_CLUSTERS = ("scenario", "transcript", "run", "episode", "replicate")
 
 
@@ -20,10 +23,20 @@ def compare_table(
     scores = table.numbers(score)
     if all(value is None for value in scores):
         raise InputError(f"{table.path}: there are no scores under '{score}'.")
-    frame = pd.DataFrame({name: levels(table, name) for name in [*factors, pair] if name} | {score: scores})
+    # A study's own table says how its runs are related, so it needs no --pair.
+    of_a_study = {*STUDY_DESIGN, *ALONGSIDE, *BOOKKEEPING} <= set(table.columns)
+    alongside = [name for name in ALONGSIDE if of_a_study and name not in (score, *factors, pair)]
+    labelled = [*factors, *([pair] if pair else STUDY_DESIGN if of_a_study else [])]
+    frame = pd.DataFrame(
+        {name: levels(table, name) for name in labelled}
+        | {name: table.numbers(name) for name in alongside}
+        | {score: scores}
+    )
+    if of_a_study and not pair:
+        pair = next((name for name in (unit_of(frame), "replicate") if name not in factors), None)
     known = {level for name in factors for level in frame[name]}
     control = [part for asked in control or [] for part in ([asked] if asked in known else asked.split(","))]
-    comparison = compare(frame, score, factors, control, pair)
+    comparison = compare(frame, score, factors, control, pair, alongside=alongside)
     if not pair and (cluster := _likely_cluster(table, [score, *factors])):
         comparison.notes.insert(1, f"Rows share a {cluster}. If that relates them, add --pair {cluster}.")
     return comparison

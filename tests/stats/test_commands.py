@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from folkmoot.records.errors import InputError
+from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Score
@@ -51,9 +52,17 @@ def test_compare_prints_findings_and_points_to_the_clusters(cli):
     assert "no detectable difference between conviction = 20 and 70" in printed
 
 
+@pytest.mark.parametrize(("scenarios", "unit"), [("x", "replicate"), ("xy", "scenario")])
+def test_a_studys_table_is_paired_without_asking(cli, scenarios, unit):
+    runs = [[s, r, arm, r * r * arm, 10 + arm] for s in scenarios for r in range(3) for arm in range(2)]
+    write_table(Path("scores.csv"), ["scenario", "replicate", "arm", "y", *ALONGSIDE, *BOOKKEEPING], runs)
+    found = result(cli("compare", "scores.csv", "--score", "y", "--by", "arm", "--json"))
+    assert (found["pair"], found["groups"][1]["alongside"]["words"]) == (unit, 11)
+
+
 def test_a_table_as_people_type_it_gives_the_same_result(cli):
     Path("clean.csv").write_text("arm,score\nbdi,1.5\nbdi,2\nemp,4\nemp,5.5\nemp,\n")
-    Path("typed.csv").write_text("Pilot\n\narm ;score\nbdi;1,5\n BDI;2\n\nemp;4\nEmp ;5,5\nemp;NA\n")
+    Path("typed.csv").write_text("Pilot\n\narm ;score\nbdi;1,5\n BDI;2\n\nemp;4\nEmp. ;5,5\nemp;NA\n")
     clean, typed = (
         result(cli("compare", name, "--score", "Score", "--by", "ARM", "--json"))
         for name in ("clean.csv", "typed.csv")
@@ -130,6 +139,7 @@ def test_codes_by_turn_number_meet_each_judge_and_a_failure_is_no_score(cli):
     run = saved_run("run", ["a", "bb", "ccc"])
     run.scores += [score.model_copy(update={"model": "judge-2", "value": None}) for score in run.scores]
     run.scores[0].value = None
+    run.scores.insert(0, run.scores[0].model_copy(update={"sentence": 1, "value": 0}))  # not the turn's score
     run.save(Path("run"))
     SHEET.write_text("turn,respect\n2,0\n3,2\n4,1\n")
     found = result(cli("agree", "run", "--codes", SHEET, "--json"))
