@@ -11,21 +11,25 @@ from folkmoot.nodes.decisions.mediation import critique, draft, ratify, revise
 from folkmoot.nodes.decisions.outcome import conclude
 from folkmoot.nodes.decisions.voting import poll, propose, shortlist, vote
 from folkmoot.records.decision import Decision
+from folkmoot.records.usage import Usage
 
 Stage = Callable[[Decision, Chamber], Awaitable[None]]
 
 
 class Deciding(TypedDict):
     decision: Decision
+    usage: Usage
 
 
 def _add(builder: StateGraph[Deciding, Chamber], stage: Stage) -> None:
     """A stage fills in a copy of the decision."""
 
     async def node(state: Deciding, runtime: Runtime[Chamber]) -> Deciding:
-        decision = state["decision"].model_copy(deep=True)
+        decision, journal = state["decision"].model_copy(deep=True), runtime.context.session.journal
+        if state["usage"].calls > journal.usage.calls:  # taken up from a checkpoint, by a new process
+            journal.usage = state["usage"]
         await stage(decision, runtime.context)
-        return {"decision": decision}
+        return {"decision": decision, "usage": journal.usage}
 
     builder.add_node(stage.__name__, node)
 

@@ -116,10 +116,11 @@ async def decide(state: State, config: RunnableConfig) -> Update:
     scenario, chamber = session.scenario, Chamber(session, state["turns"])
     opened = Decision(method=scenario.decision, options=scenario.options, polls=state["polls"])
     try:
-        decided = await deciding.ainvoke({"decision": opened}, context=chamber, durability=on_exit())
+        return await deciding.ainvoke(
+            {"decision": opened, "usage": state["usage"]}, context=chamber, durability=on_exit()
+        )
     except CapReached as reached:
         return {"error": f"No decision: {reached}"}
-    return {"decision": decided["decision"], "usage": session.journal.usage}
 
 
 async def judge(state: State, config: RunnableConfig) -> Update:

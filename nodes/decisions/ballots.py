@@ -1,19 +1,17 @@
 """Secret ballots. Each voter sees the options in an order of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.decisions.chamber import Chamber, task_for
+from folkmoot.nodes.decisions.chamber import Chamber, Failed, task_for
 from folkmoot.nodes.floor import Floor
 from folkmoot.nodes.people import pick
 from folkmoot.records.decision import Ballot, Stage
 from folkmoot.records.text import estimate_tokens
 
-ABSTAIN = "/abstain"
 LONGEST_NAME = 60  # characters: a longer option is voted for by its number
 _REASON_TOKENS = 150
 
@@ -32,7 +30,7 @@ async def take_ballots(
             floor, "decision/ballot", stage=stage, paper=paper, ranked=ranked, numbered=numbered
         )
         if floor.me.human:
-            return floor.seat.ask_person(task, stage, lambda answer: _read(answer, paper, ranked))
+            return ask_voter(floor, task, stage, lambda answer: _read(answer, paper, ranked))
         marks = {str(number) if by_number else option: option for number, option in enumerate(paper, 1)}
         room = _REASON_TOKENS + sum(2 * estimate_tokens(mark) + 4 for mark in marks)
         marked = await floor.seat.ask(task, _ballot_form(tuple(marks), ranked), stage, max_tokens=room)
@@ -42,19 +40,26 @@ async def take_ballots(
     return ballots_of(await chamber.ask_each(vote), stage)
 
 
-def ballots_of(votes: dict[str, Vote | NoAnswer], stage: Stage) -> list[Ballot]:
+def ask_voter(floor: Floor, question: str, stage: Stage, read: Callable[[str], Vote]) -> Vote:
+    """A person's vote. They may always abstain."""
+    return floor.seat.ask_person(
+        question,
+        stage,
+        lambda answer: ([], "Chose to abstain.") if answer.lower() == "/abstain" else read(answer),
+    )
+
+
+def ballots_of(votes: dict[str, Vote | Failed], stage: Stage) -> list[Ballot]:
     """A failed vote is an abstention, with its reason."""
     return [
-        Ballot(voter=voter, stage=stage, reason=f"No valid ballot: {vote}.")
-        if isinstance(vote, NoAnswer)
+        Ballot(voter=voter, stage=stage, reason=f"No valid ballot: {vote.reason}.")
+        if isinstance(vote, Failed)
         else Ballot(voter=voter, stage=stage, ranking=vote[0], reason=vote[1])
         for voter, vote in votes.items()
     ]
 
 
 def _read(answer: str, paper: list[str], ranked: bool) -> Vote:
-    if answer.lower() == ABSTAIN:
-        return [], "Chose to abstain."
     ranking = pick(answer, paper)
     if len(ranking) > 1 and not ranked:
         raise ValueError("Choose only one.")

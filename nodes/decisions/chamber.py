@@ -21,6 +21,11 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class Failed:
+    reason: str
+
+
+@dataclass(frozen=True)
 class Chamber:
     """Those who decide, and what they have heard."""
 
@@ -48,15 +53,15 @@ class Chamber:
     def shuffled(self, items: Sequence[T], purpose: str) -> list[T]:
         return Random(derive_seed(self.scenario.seed, f"shuffle/{purpose}")).sample(items, len(items))
 
-    async def ask_each(self, ask: Callable[[Floor], Awaitable[T]]) -> dict[str, T | NoAnswer]:
+    async def ask_each(self, ask: Callable[[Floor], Awaitable[T]]) -> dict[str, T | Failed]:
         """Each member's answer, or why there is none."""
 
-        async def answer(name: str) -> T | NoAnswer:
+        async def answer(name: str) -> T | Failed:
             seat = Seat(self.session, self.turns, name, f"{self._place}/{name}")
             try:
                 return await ask(Floor(seat, round=self.turns[-1].round + 1 if self.turns else 1))
             except NoAnswer as error:
-                return error
+                return Failed(str(error))
 
         people = {persona.name for persona in self.scenario.cast if persona.human}
         # People first: an interrupt restarts the node.
@@ -77,7 +82,7 @@ class Chamber:
         answers = (await self.ask_each(write)).items()
         return (
             [Statement(kind=kind, author=name, text=t) for name, t in answers if t and isinstance(t, str)],
-            {f"{kind}/{name}": str(error) for name, error in answers if isinstance(error, NoAnswer)},
+            {f"{kind}/{name}": each.reason for name, each in answers if isinstance(each, Failed)},
         )
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.decisions.ballots import ABSTAIN, Vote, ballots_of
+from folkmoot.nodes.decisions.ballots import Vote, ask_voter, ballots_of
 from folkmoot.nodes.decisions.chamber import Chamber, task_for
 from folkmoot.nodes.decisions.voting import distinct
 from folkmoot.nodes.floor import Floor
@@ -51,7 +51,7 @@ async def ratify(decision: Decision, chamber: Chamber) -> None:
     async def respond(floor: Floor) -> Vote:
         task = await task_for(floor, "decision/ratify", statement=decision.outcome)
         if floor.me.human:
-            return floor.seat.ask_person(task, "ratify", _read_response)
+            return ask_voter(floor, task, "ratify", _read_response)
         response = await floor.seat.ask(task, Response, "ratify", max_tokens=200)
         return [response.verdict], response.reason.strip()
 
@@ -65,8 +65,6 @@ async def ratify(decision: Decision, chamber: Chamber) -> None:
 
 
 def _read_response(answer: str) -> Vote:
-    if answer.lower() == ABSTAIN:
-        return [], "Chose to abstain."
     verdict, _, reason = (part.strip() for part in answer.partition(":"))
     verdict = {"yes": ACCEPT, "no": OBJECT}.get(verdict.lower(), verdict.lower())
     if verdict != ACCEPT and not (verdict == OBJECT and reason):
