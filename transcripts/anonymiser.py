@@ -3,21 +3,21 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from folkmoot.transcripts.lexicon import CALENDAR, DETERMINERS, PARTICLES, SENTENCE_WORDS, TITLES, WORD_NAMES
+from folkmoot.transcripts.lexicon import CALENDAR, DETERMINERS, PARTICLES, SENTENCE_WORDS, WORD_NAMES
 from folkmoot.transcripts.mentions import TOKEN, Kind, Phrase, fold, mentions
 from folkmoot.transcripts.people import Person
 from folkmoot.transcripts.pieces import Transcript
+from folkmoot.transcripts.speech import Speech
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
-_WITHIN_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-‐‑–'’]")
-_ABOUT_A_PERSON = re.compile(
-    r"[,?]|['’]s\b| (?:said|says|thinks|asked|made|makes|mentioned|raised|wants|agrees|and I|"
-    r"(?:is|was) (?:right|wrong))\b"
+_SPEAKS = re.compile(
+    r" (?:said|thinks|asked|made|mentioned|raised|wants|agrees|and I|(?:is|was) (?:right|wrong))\b"
 )
+_OPENERS = {"so", "good", "true", "still", "he", "it", "say", "wait", "dear"}
 _BEFORE_A_DATE = {"in", "of", "on", "by", "last", "next", "this", "until", "since", "early", "late", "mid"}
 _NAMES: tuple[Kind, ...] = ("name", "given", "surname")
 
@@ -38,7 +38,9 @@ class Anonymiser:
         for person in self.aliases:
             for words, kind in mentions(person):
                 if len("".join(words)) > 1 and not "".join(words).isdigit():
-                    self._meanings[words].setdefault(person, kind)
+                    meanings = self._meanings[words]
+                    if list(meanings.values()).count(kind) < 2:  # two make it ambiguous; more add nothing
+                        meanings.setdefault(person, kind)
         self._longest: defaultdict[str, int] = defaultdict(int)
         for words in self._meanings:
             self._longest[words[0]] = max(self._longest[words[0]], len(words))
@@ -55,7 +57,7 @@ class Anonymiser:
 
     def scrub(self, text: str) -> str:
         text = _EMAIL.sub("[email]", text)
-        speech = _Speech(text)
+        speech = Speech(text)
         parts, done, at = [], 0, 0
         while at < len(speech.words):
             if speech.words[at] not in self._longest or not (found := self._mention(speech, at)):
@@ -69,7 +71,7 @@ class Anonymiser:
             "".join(parts) + text[done:],
         )
 
-    def _mention(self, speech: "_Speech", at: int) -> tuple[int, int, str] | None:
+    def _mention(self, speech: Speech, at: int) -> tuple[int, int, str] | None:
         """The tokens of the longest mention that starts here, with its titles, and what replaces them."""
         for end in range(min(at + self._longest[speech.words[at]], len(speech.words)), at, -1):
             if not (meanings := self._meanings.get(speech.words[at:end])):
@@ -89,6 +91,8 @@ class Anonymiser:
                 end += 1
             elif kind == "surname" and first == at and self._first_name_precedes(speech, at):
                 return first, end, "[name]"  # perhaps someone else
+            elif kind == "given" and first < at and not _bears_title(names, speech.words[first]):
+                return first, end, "[name]"
             titled = kind == "office" or (first == at and speech.words[at + 1 : at + 2] == ("of",))
             if titled and speech.word_before(first) == "the":
                 first -= 1
@@ -103,7 +107,7 @@ class Anonymiser:
             return "[office]" if kind == "office" else "[name]"
         return self.aliases[person]
 
-    def _is_meant(self, speech: "_Speech", at: int, end: int, kind: Kind) -> bool:
+    def _is_meant(self, speech: Speech, at: int, end: int, kind: Kind) -> bool:
         """Whether words that are spelt like a mention are one here."""
         everyday = all(word in self._everyday for word in speech.words[at:end])
         if speech.tokens[at][0].islower() and speech.tokens[end - 1][0].islower():
@@ -118,19 +122,29 @@ class Anonymiser:
         dated = before in _BEFORE_A_DATE or before[:1].isdigit() or rest.lstrip()[:1].isdigit()
         if before in DETERMINERS or (speech.words[at] in CALENDAR and dated):
             return False
-        if speech.capital_at(end) or (speech.capital_before(at) and not speech.opens_sentence(at - 1)):
-            return False  # the Green Paper, the Finance Bill
+        if speech.capital_at(end):
+            return False  # Green Paper
+        if self._first_name_precedes(speech, at):  # Michael Pence, but not the Finance Bill
+            return kind == "surname" and before not in self._lower_case
+        if _SPEAKS.match(rest):
+            return True
+        if (
+            before == "s"
+            or speech.gap(at).startswith(")")
+            or (before and speech.word_before(at - 1) in DETERMINERS)
+        ):
+            return False  # the Government's Bill, a new Bill
         if speech.opens_sentence(at) or speech.tokens[at][0].isupper():
-            return bool(_ABOUT_A_PERSON.match(rest))
+            return rest.startswith((",", "?", "'s ", "’s ")) and speech.words[at] not in _OPENERS
         return not rest.startswith((" party", " paper", " belt"))
 
-    def _surname_follows(self, speech: "_Speech", at: int) -> bool:
+    def _surname_follows(self, speech: Speech, at: int) -> bool:
         if not speech.capital_at(at) or speech.tokens[at][0].isupper():
             return False
         word = speech.words[at]
         return word not in self._lower_case and word not in SENTENCE_WORDS and word not in self._longest
 
-    def _first_name_precedes(self, speech: "_Speech", at: int) -> bool:
+    def _first_name_precedes(self, speech: Speech, at: int) -> bool:
         return speech.capital_before(at) and not speech.opens_sentence(at - 1)
 
 
@@ -138,37 +152,5 @@ def _composed(word: str) -> str:
     return unicodedata.normalize("NFC", word)
 
 
-class _Speech:
-    """A text's words, and how each stands to its neighbours."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.tokens = list(TOKEN.finditer(text))
-        self.words = tuple(fold(token[0]) for token in self.tokens)
-
-    def _gap(self, at: int) -> str:
-        return self.text[self.tokens[at - 1].end() : self.tokens[at].start()]
-
-    def joined(self, at: int, *, commas: bool = False) -> bool:
-        """Whether a word and the one before it can be parts of one name."""
-        if not 0 < at < len(self.tokens):
-            return False
-        gap, before = self._gap(at), self.words[at - 1]
-        if len(before) <= 2 or before in ("mrs", "prof", "rev", "sen", "rep", "gov", "cllr"):
-            gap = gap.removeprefix(".")
-        return len(gap) < 10 and bool(_WITHIN_NAME.fullmatch(gap.lstrip(",/") if commas else gap))
-
-    def word_before(self, at: int) -> str:
-        return self.words[at - 1] if self.joined(at) else ""
-
-    def title_before(self, at: int) -> bool:
-        return self.word_before(at) in TITLES and not self.tokens[at - 1][0].islower() and self.capital_at(at)
-
-    def capital_at(self, at: int) -> bool:
-        return self.joined(at) and self.tokens[at][0][0].isupper() and self.words[at] != "i"
-
-    def capital_before(self, at: int) -> bool:
-        return self.joined(at) and self.tokens[at - 1][0][0].isupper() and self.words[at - 1] != "i"
-
-    def opens_sentence(self, at: int) -> bool:
-        return at == 0 or any(mark in self._gap(at) for mark in '.?!:\n“"')
+def _bears_title(people: Iterable[Person], title: str) -> bool:
+    return any(fold(person.name).startswith(title) or " " not in person.name for person in people)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from folkmoot.records.text import words
 from folkmoot.transcripts.hansard import is_member
@@ -20,6 +21,10 @@ _TRAILING_STAMP = re.compile(
 _BRACKETED_STAMP = re.compile(rf"(?=[\[(]){_STAMP}(?<=[\])])\s*|(?P<bare>{CLOCK})$")
 _MARKUP = re.compile(r"(?:(?:>{1,2}|[-•–—]|\*(?= )|#{1,6}|\[\d{1,5}\]|\d{1,4}[.)](?= )) ?)?(?:\*\*|__|\*)?")
 _COLON = re.compile(r"：|:(?!//|\\)(?!(?<=\d:)\d\d)")
+_CHAT = re.compile(r"^From {1,2}(.{1,80}?)(?: {1,2}[Tt]o {1,2}.{1,80}?)? ?:")  # Zoom's saved chat
+_DATED = re.compile(
+    r"\b(?:19|20)\d\d\b.?$|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6} \d\d?,|,$"
+)
 _SECTION = re.compile(
     r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic) \w{1,3}"
 )
@@ -49,11 +54,11 @@ def split_stamp(line: str) -> tuple[float | None, str]:
 
 def _cue(line: str) -> Cue | None:
     """Read a line as if it opened a piece, whatever the label."""
-    time, line = split_stamp(line)
     markup = marked[0] if (marked := _MARKUP.match(line)) else ""
-    line = line[len(markup) :]
-    if time is None:
-        time, line = split_stamp(line)
+    time, line = split_stamp(line[len(markup) :])
+    if time is not None and (marked := _MARKUP.match(line)):
+        markup, line = marked[0] or markup, line[marked.end() :]
+    line = _CHAT.sub(r"\1:", line) if time is not None else line
     colon = _COLON.search(line, 0, MAX_LABEL)
     stamp = _TRAILING_STAMP.search(line[: MAX_LABEL if colon is None else colon.end() + 2])
     if stamp and (colon is None or stamp.end() <= colon.start()):
@@ -81,7 +86,9 @@ def _cue(line: str) -> Cue | None:
 def _is_plausible(label: str) -> bool:
     name = parse_label(label).name
     office = name.startswith("The ") and is_office(name) and not name.split()[-1].islower()
-    return (could_be_name(name) or office or is_member(label)) and not is_section(name)
+    return (could_be_name(name) or office or is_member(label)) and not (
+        is_section(name) or _DATED.search(name)
+    )
 
 
 def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int, Cue]:
@@ -103,7 +110,20 @@ def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int,
     }
     habits = _Habits(lines, in_style, usual)
     names = {cue.name for at, cue in in_style.items() if habits.fits(at, cue, uses[cue.name])}
-    return {at: cue for at, cue in cues.items() if cue.name in names}
+    cues = {at: cue for at, cue in cues.items() if cue.name in names}
+    # A cue with nothing after it would lose words, so there a label that is seen only once is speech.
+    filled = [at for at, line in enumerate(lines) if line]
+    for at, below in pairwise([*filled, 0]):
+        if at in cues and not cues[at].rest and (not below or below in cues):
+            if below and uses[cues[below].name] == 1:
+                del cues[below]
+            elif uses[cues[at].name] == 1:
+                del cues[at]
+    return cues
+
+
+def _is_caption(text: str) -> bool:
+    return " " in text and text[-1].isalnum() and not text.isupper()
 
 
 class _Habits:
@@ -116,6 +136,9 @@ class _Habits:
         self.lower_case = sum(cue.label.islower() for cue in usual) > len(usual) / 2
         self.sentences = sum(not cue.rest[:1].islower() for cue in usual) > most
         self.inline = sum(bool(cue.rest) for cue in usual) > most
+        self.punctuated = sum(not cue.rest[-1:].isalnum() for cue in usual) > most
+        recurring = {cue.name for cue in usual}
+        self.start = next((at for at, cue in cues.items() if cue.name in recurring), 0)
         self.dense = len(cues) > 0.9 * sum(map(bool, lines))
         speech = " ".join(cues[at].rest if at in cues else line for at, line in enumerate(lines))
         self.everyday = set(words(" ".join(filter(str.islower, set(speech.split())))))
@@ -126,11 +149,13 @@ class _Habits:
             return True
         if not (is_capitalised(name) or is_office(name)):
             short = len(name.split()) <= 3
-            if cue.time is not None or uses > 1:
-                return short and (uses > 1 or " " not in name or name.islower())
             handle = " " not in name and name not in self.everyday
+            if cue.time is not None or uses > 1:
+                return short and (cue.time is not None or handle or self.lower_case or not name.islower())
             if not (short and name.islower() and (self.lower_case or (self.dense and handle))):
                 return False
+        if uses == 1 and at < self.start and self.punctuated and _is_caption(cue.rest):
+            return False  # "Town Meeting: The High Street", or "Clerk: Jo Marlow"
         if uses > 1 or cue.time is not None or cue.markup:
             return True
         above = self.lines[at - 1] if at else ""

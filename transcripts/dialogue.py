@@ -7,16 +7,22 @@ from itertools import pairwise
 from folkmoot.transcripts.cues import find_cues, is_section, split_stamp
 from folkmoot.transcripts.hansard import is_member, is_procedure
 from folkmoot.transcripts.labels import has_party, parse_label
-from folkmoot.transcripts.lexicon import NOT_SPEAKERS
-from folkmoot.transcripts.pieces import CLOCK, Conversation, Transcript, is_direction, piece_of_speech
+from folkmoot.transcripts.pieces import (
+    CLOCK,
+    Conversation,
+    Transcript,
+    is_direction,
+    piece_of_speech,
+    seconds,
+    title_and_prose,
+)
 
 _FURNITURE = re.compile(
     rf"[-=_* ]{{3,}}|```\w*|[\[(]?{CLOCK}[\])]?:?|Transcribed by https://otter\.ai|Page \d+(?: of \d+)?|"
-    r".{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
+    r"(?:[^\Wa-z]\S{0,30} ){1,5}(?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
     r"(?i:end of (?:transcript|recording)\.?)|PART \d+ OF \d+ ENDS.{0,15}"
 )
 _HEADING = re.compile(r"#{1,6} .*")
-_TITLE = re.compile(r"(?:topic|title|subject|meeting):\s*(.+)", re.IGNORECASE)
 _ENDS_SENTENCE = tuple('.?!…。”"')
 
 
@@ -28,15 +34,15 @@ def read_dialogue(text: str, speakers: Collection[str] = ()) -> Transcript:
     for at, following in pairwise([*cues, len(lines)]):
         cue = cues[at]
         below = (_speech(line, parliament) for line in lines[at + 1 : following])
-        said = paragraphs([cue.rest, *(line for line in below if line is not None)])
+        said = _paragraphs([cue.rest, *(line for line in below if line is not None)])
         if not said and following == at + 2:  # a direction is all that there is
             said = lines[at + 1] if is_direction(lines[at + 1]) else ""
         if said:
-            pieces.append(piece_of_speech(cue.label, said, cue.time))
+            stamp_above = seconds(lines[at - 1]) if at and ":" in lines[at - 1][:6] else None
+            pieces.append(piece_of_speech(cue.label, said, stamp_above if cue.time is None else cue.time))
     above = [line for line in lines[: next(iter(cues), 0)] if line and not _FURNITURE.fullmatch(line)]
-    prose = "\n".join(line for line in above if line.endswith(_ENDS_SENTENCE))
     timed = any(cue.header for cue in cues.values())
-    return Transcript("timed-text" if timed else "text", [Conversation(pieces, _title(above), prose)])
+    return Transcript("timed-text" if timed else "text", [Conversation(pieces, *title_and_prose(above))])
 
 
 def _speech(line: str, parliament: bool) -> str | None:
@@ -51,7 +57,7 @@ def _speech(line: str, parliament: bool) -> str | None:
     return split_stamp(line)[1] if line.startswith(("[", "(")) else line
 
 
-def paragraphs(lines: list[str]) -> str:
+def _paragraphs(lines: list[str]) -> str:
     """Join lines again. A break before a lower-case letter was made by a page, not by the speaker."""
     parts: list[str] = []
     gap = "\n"
@@ -64,12 +70,3 @@ def paragraphs(lines: list[str]) -> str:
         parts.append(line)
         gap = "\n"
     return "".join(parts)
-
-
-def _title(above: list[str]) -> str:
-    lines = [line.replace("**", "").strip("# ") for line in above]
-    if stated := next(filter(None, map(_TITLE.fullmatch, lines)), None):
-        return stated[1]
-    first = lines[0] if lines else ""
-    heading = len(first) <= 200 and not first.endswith(".") and not is_direction(first)
-    return first if heading and first.partition(":")[0].lower() not in NOT_SPEAKERS else ""

@@ -14,7 +14,15 @@ from folkmoot.transcripts.labels import (
     parse_label,
     split_title,
 )
-from folkmoot.transcripts.pieces import CLOCK, Conversation, Piece, is_direction, piece_of_speech, seconds
+from folkmoot.transcripts.pieces import (
+    CLOCK,
+    Conversation,
+    Piece,
+    is_direction,
+    piece_of_speech,
+    seconds,
+    title_and_prose,
+)
 
 _TIME = re.compile(rf"{CLOCK}|\d{{1,2}}(?:[. ]\d\d)? ?(?:[ap]m|noon|midnight)")
 _PAGE_FURNITURE = re.compile(
@@ -83,6 +91,10 @@ def _is_heading(line: str) -> bool:
     )
 
 
+def _leads_to_speech(line: str) -> bool:
+    return line.endswith(_SENTENCE_END) or len(line) > 60 or bool(_TIME.fullmatch(line))
+
+
 def _is_titled(name: str) -> bool:
     return bool(split_title(name)[0] or _PEER.match(name) or (_OFFICE_HOLDER.match(name) and is_office(name)))
 
@@ -121,9 +133,10 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
         if shaped[at] in known or _is_titled(shaped[at]) or (uses[shaped[at]] > 1 and not known)
     }
     # Where names head their paragraphs, so may one that is seen only once. A heading stands apart.
-    heads = {at for at in named if not lines[at - 1] and lines[at + 1] and at + 1 not in certain}
+    opening = {at for at in named if not lines[at - 1] or _TIME.fullmatch(lines[at - 1])}
+    heads = {at for at in opening if lines[at + 1] and at + 1 not in certain}
     if 2 * len(heads & certain) > len(certain):
-        return certain | {at for at in heads if known or lines[at + 1].endswith(_SENTENCE_END)}
+        return certain | {at for at in heads if known or _leads_to_speech(lines[at + 1])}
     # Otherwise it must stand between the end of one speech and the start of another.
     filled = [at for at, line in enumerate(lines) if line and not _TIME.fullmatch(line)]
     first = min(certain) if certain and not known else len(lines)
@@ -162,8 +175,7 @@ def read_hansard(text: str, speakers: Collection[str] = ()) -> Conversation:
             said.append(_QUESTION_NUMBER.sub("", line) if parliament and opening else line)
             time = None
     pieces = [_piece(label, time, said, parliament) for label, time, said in speeches if said and label]
-    title = above[0] if above and not above[0].endswith(".") else ""
-    return Conversation(pieces, title, "\n".join(line for line in above if line.endswith(".")))
+    return Conversation(pieces, *title_and_prose(above))
 
 
 def _gesture_by(line: str) -> tuple[str, str] | None:

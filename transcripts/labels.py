@@ -20,7 +20,7 @@ _OFFICE = re.compile(
     r"lord president|privy seal|in waiting|moderator|facilitator)\b(?![ _]?\d)",
     re.IGNORECASE,
 )
-_NOT_IN_NAMES = re.compile(r"[!?;“”\"=<>{}…。，、！？؟।]|://")
+_NOT_IN_NAMES = re.compile(r"[!?;“”\"=<>{}\[\]…。，、！？؟।]|://")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from folkmoot.transcripts.lexicon import NOT_SPEAKERS
+
 UNKNOWN_SPEAKER = "Unknown Speaker"
 CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,6})?(?: ?[AaPp][Mm]\b)?"
 _PARTS = re.compile(r"(?:(\d{1,3}):)??(?:(\d{1,4}):)?(\d{1,13}(?:[.,]\d{1,9})?)s?")
@@ -26,6 +28,7 @@ _HAPPENS = re.compile(
     r"\b(?:leaves|left|enters|exits|joins|joined|arrives|nods|shrugs|recording|break|recess|adjourn\w*)\b",
     re.IGNORECASE,
 )
+_TITLE = re.compile(r"(?:topic|title|subject|meeting):\s*(.+)", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:I|we|you|my|our|your)\b|\?", re.IGNORECASE)
 
 
@@ -66,6 +69,16 @@ def is_direction(line: str) -> bool:
     if not (found := _BRACKETED.fullmatch(line)) or _PERSONAL.search(line):
         return False
     return found[1] is None or bool(_ASIDE.search(line) or _HAPPENS.search(line))
+
+
+def title_and_prose(above: list[str]) -> tuple[str, str]:
+    """What stands above the first speaker, without its dates and lists of those present."""
+    lines = [line.replace("**", "").strip("# ") for line in above]
+    stated = next((found[1] for line in lines if (found := _TITLE.fullmatch(line))), "")
+    kept = [x for x in lines if x.partition(":")[0].lower() not in NOT_SPEAKERS and not is_direction(x)]
+    if not stated and kept and kept[0] == lines[0] and len(kept[0]) <= 200 and not kept[0].endswith("."):
+        stated = kept.pop(0)
+    return stated, "\n".join(line for line in kept if line.endswith((".", "?", "!", "。")) or len(line) > 60)
 
 
 def seconds(stamp: str) -> float | None:
