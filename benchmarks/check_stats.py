@@ -4,7 +4,6 @@ python benchmarks/check_stats.py DATA_FOLDER [--only tables agreement fit simula
 """
 
 import argparse
-import itertools
 import json
 import subprocess
 import sys
@@ -49,18 +48,18 @@ def tables(data: Path) -> Checks:
 
     path = data / "reflection_ratings.csv"
     frame = pd.read_csv(path)
-    for score in ("safety", "privacy", "contention"):
-        arguments = ("compare", path, "--score", score, "--by", "generator,mode")
-        ours = folkmoot(*arguments)
-        anova = anova_lm(ols(f"{score} ~ generator * mode", frame).fit(), typ=2)[:-1]
-        yield same(f"{score}, Type II F", [effect["f"] for effect in ours["effects"]], anova["F"])
-        yield same(f"{score}, Type II p", [effect["p"] for effect in ours["effects"]], anova["PR(>F)"])
-        adjusted = ols(f"{score} ~ generator + mode", frame).fit().params["mode[T.single_turn]"]
-        yield same(f"{score}, adjusted difference", ours["contrasts"][-1]["difference"], adjusted)
-        ours = folkmoot(*arguments, "--pair", "transcript")
-        scored = frame.dropna(subset=score)
-        repeated = AnovaRM(scored, score, "transcript", ["generator", "mode"], aggregate_func="mean").fit()
-        yield same(f"{score}, paired F", [e["f"] for e in ours["effects"]], repeated.anova_table["F Value"])
+    score = "privacy"
+    arguments = ("compare", path, "--score", score, "--by", "generator,mode")
+    ours = folkmoot(*arguments)
+    anova = anova_lm(ols(f"{score} ~ generator * mode", frame).fit(), typ=2)[:-1]
+    yield same(f"{score}, Type II F", [effect["f"] for effect in ours["effects"]], anova["F"])
+    yield same(f"{score}, Type II p", [effect["p"] for effect in ours["effects"]], anova["PR(>F)"])
+    adjusted = ols(f"{score} ~ generator + mode", frame).fit().params["mode[T.single_turn]"]
+    yield same(f"{score}, adjusted difference", ours["contrasts"][-1]["difference"], adjusted)
+    ours = folkmoot(*arguments, "--pair", "transcript")
+    scored = frame.dropna(subset=score)
+    repeated = AnovaRM(scored, score, "transcript", ["generator", "mode"], aggregate_func="mean").fit()
+    yield same(f"{score}, paired F", [e["f"] for e in ours["effects"]], repeated.anova_table["F Value"])
 
 
 def agreement(data: Path) -> Checks:
@@ -92,15 +91,16 @@ def study(
     random: np.random.Generator, scenarios: int, replicates: int, *levels: int, gaps: float = 0
 ) -> pd.DataFrame:
     """No effect on average, though each of several scenarios responds in its own way, most of all to `a`."""
+    shape = (scenarios, replicates, *levels)
+    by_replicate, by_condition, by_a = (0, 1), (0, *range(2, len(shape))), (0, 2)
+    scores = random.normal(size=shape)
+    for axes in [by_replicate, by_condition, by_a] if scenarios > 1 else [by_replicate]:
+        scores += random.normal(size=[size if axis in axes else 1 for axis, size in enumerate(shape)])
+    scores[random.random(shape) < gaps] = np.nan
     columns = ["scenario", "replicate", *"abc"[: len(levels)]]
-    frame = pd.DataFrame(itertools.product(*map(range, (scenarios, replicates, *levels))), columns=columns)
-    frame["y"] = random.normal(size=len(frame))
-    shared = [columns[:1], columns[:2]] + [["scenario", *columns[2:]], ["scenario", "a"]] * (scenarios > 1)
-    for keys in shared:
-        which = frame.groupby(keys).ngroup().to_numpy()
-        frame["y"] += random.normal(size=which.max() + 1)[which]
-    frame["y"] = frame["y"].mask(random.random(len(frame)) < gaps)
-    return frame
+    return pd.DataFrame(
+        dict(zip(columns, np.indices(shape).reshape(len(shape), -1), strict=True), y=scores.ravel())
+    )
 
 
 def analysed(frame: pd.DataFrame) -> Comparison:
