@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from folkmoot.memory.embedder import Vectors
 from folkmoot.memory.index import Found
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import Recollection
@@ -15,23 +16,29 @@ Scores = NDArray[np.floating[Any]]
 
 SAME = 0.85  # the cosine from which two passages say the same
 ECHO = 0.95  # and from which a passage adds nothing to its cue
+RELATED = 0.25  # and below which it has nothing to do with it
+UNRELATED = -5
 RIVALS = 6
-COMMONPLACE = 0.7
 IN_VIEW = 0.2
+PER_TOKEN = 0.003
 VARIETY = 0.3
 
 
-def relevance(cosines: Scores, head_starts: Scores, in_view: NDArray[np.bool_]) -> Scores:
-    """How well each passage meets its best cue.
+def relevance(found: Found, cues: Vectors, head_starts: Scores, sees_from: int) -> Scores:
+    """How well each passage meets its best cue. What bears on no cue scores below `UNRELATED`.
 
     A commonplace is near to dozens of passages and needs none of them, so a match counts by how far it
-    stands out from its rivals. What the prompt already holds counts for less.
+    stands out from the discussion and from its rivals. Length costs, and so does being in the prompt already.
     """
-    if not len(cosines):
-        return np.zeros(0)
-    cosines = np.where(cosines > ECHO, 0, cosines)
-    rivals = np.sort(cosines, axis=0)[-RIVALS - 1 : -1].sum(axis=0) / RIVALS
-    return np.asarray((cosines - COMMONPLACE * rivals + head_starts).max(axis=1) - IN_VIEW * in_view)
+    cosines = np.einsum("ik,jk->ij", found.vectors, cues)
+    telling = np.where(cosines > ECHO, 0, cosines - (found.vectors @ found.centre)[:, None])
+    rivals = np.sort(telling, axis=0)[-RIVALS - 1 : -1].sum(axis=0) / RIVALS
+    scores = np.where(cosines < RELATED, cosines + 2 * UNRELATED, telling - rivals + head_starts)
+    costs = [
+        PER_TOKEN * estimate_tokens(each.text) + IN_VIEW * (each.turn is not None and each.turn >= sees_from)
+        for each in found.excerpts
+    ]
+    return np.asarray(scores.max(axis=1) - costs)
 
 
 class Chooser:
@@ -42,10 +49,12 @@ class Chooser:
         self._tokens = self._room = tokens
         self._overlap = np.zeros(len(scores))  # each passage's greatest cosine with one that is chosen
 
-    def take(self, wanted: Callable[[Recollection], bool]) -> bool:
+    def take(self, wanted: Callable[[Recollection], bool], above: float = -math.inf) -> bool:
         """Choose the best passage that is wanted, new and fits. False if there is none."""
         for place in np.argsort(VARIETY * self._overlap - self._scores, kind="stable"):
             excerpt = self._found.excerpts[place]
+            if self._scores[place] <= above:
+                return False
             if (
                 self._overlap[place] < SAME
                 and wanted(excerpt)

@@ -3,9 +3,9 @@
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from folkmoot.memory.embedder import Embedder, Vectors
 from folkmoot.memory.passages import passages
@@ -14,13 +14,25 @@ from folkmoot.memory.store import STORE, Rows
 from folkmoot.records.turn import PublicTurn, Recollection
 
 
+Entry = PublicTurn | Source
+
+SAMPLE = 64  # entries, for the centre of the discussion
+
+
 @dataclass(frozen=True)
 class Found:
-    """Passages, with their vectors and a column of cosines for each cue."""
+    """Passages and their vectors."""
 
     excerpts: list[Recollection]
     vectors: Vectors
-    cosines: NDArray[np.float32]
+    centre: Vectors  # the mean vector of all that was searched: what every passage is about
+
+
+@dataclass(frozen=True, slots=True)
+class _Indexed:
+    start: int  # the place of its first passage
+    size: int
+    mean: Vectors | None
 
 
 class Index:
@@ -30,40 +42,49 @@ class Index:
         self._embedder = embedder
         self._excerpts: list[Recollection] = []
         self._rows: Rows = np.zeros(0, dtype=np.int64)
-        self._places: dict[PublicTurn | Source, range] = {}
+        self._entries: dict[Entry, _Indexed] = {}
         self._held: list[int] = []
         weakref.finalize(self, STORE.release, self._held)
 
-    def places(self, entries: Sequence[PublicTurn | Source]) -> list[range]:
-        """Where each entry's passages stand. Those that are new are indexed first."""
-        known = list(map(self._places.get, entries))
-        new = {entry: _excerpts(entry) for entry, at in zip(entries, known, strict=True) if at is None}
-        if new:
+    def nearest(self, groups: Sequence[tuple[Sequence[Entry], int]], cues: Vectors) -> Found:
+        """From each group of entries, so many passages for each cue. New entries are indexed first."""
+        indexed = self._catch_up([entry for entries, _ in groups for entry in entries])
+        means = [each.mean for each in indexed if each.mean is not None]
+        centre = np.mean(means[:: len(means) // SAMPLE + 1], axis=0) if means else 0 * cues[0]
+        chosen: list[int] = []
+        remaining = iter(indexed)
+        for entries, size in groups:
+            places = _places(list(islice(remaining, len(entries))))
+            chosen += places[STORE.shortlist(self._rows[places], cues - centre, size)].tolist()
+        vectors = STORE.fetch(self._rows[chosen]).reshape(len(chosen), cues.shape[1])
+        return Found([self._excerpts[place] for place in chosen], vectors, centre)
+
+    def _catch_up(self, entries: list[Entry]) -> list[_Indexed]:
+        known = list(map(self._entries.get, entries))
+        if new := {entry: _excerpts(entry) for entry, seen in zip(entries, known, strict=True) if not seen}:
             texts = [excerpt.text for excerpts in new.values() for excerpt in excerpts]
             rows = STORE.hold(texts, self._embedder, self._held)
-            self._rows = np.append(self._rows, np.array(rows, dtype=np.int64))
+            added = {}
+            start = len(self._excerpts)
             for entry, excerpts in new.items():
-                self._places[entry] = range(len(self._excerpts), len(self._excerpts) + len(excerpts))
-                self._excerpts += excerpts
-        return [self._places[entry] if at is None else at for entry, at in zip(entries, known, strict=True)]
-
-    def nearest(self, groups: Sequence[tuple[Sequence[PublicTurn | Source], int]], cues: Vectors) -> Found:
-        """From each group of entries, about so many passages for each cue, in the order of the entries."""
-        chosen: list[int] = []
-        for entries, size in groups:
-            places = _flattened(self.places(entries))
-            chosen += places[STORE.shortlist(self._rows[places], cues, size)].tolist()
-        vectors = STORE.fetch(self._rows[chosen]).reshape(len(chosen), cues.shape[1])
-        return Found([self._excerpts[place] for place in chosen], vectors, vectors @ cues.T)
+                sample = self._embedder.vectors(
+                    [each.text for each in excerpts[:: len(excerpts) // SAMPLE + 1]]
+                )
+                added[entry] = _Indexed(start, len(excerpts), sample.mean(axis=0) if excerpts else None)
+                start += len(excerpts)
+            self._entries |= added
+            self._excerpts += [excerpt for excerpts in new.values() for excerpt in excerpts]
+            self._rows = np.append(self._rows, np.array(rows, dtype=np.int64))
+        return [seen or self._entries[entry] for entry, seen in zip(entries, known, strict=True)]
 
 
-def _flattened(ranges: list[range]) -> Rows:
-    starts = np.array([span.start for span in ranges], dtype=np.int64)
-    sizes = np.array([len(span) for span in ranges], dtype=np.int64)
+def _places(entries: list[_Indexed]) -> Rows:
+    starts = np.array([entry.start for entry in entries], dtype=np.int64)
+    sizes = np.array([entry.size for entry in entries], dtype=np.int64)
     return np.asarray(np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum()))
 
 
-def _excerpts(entry: PublicTurn | Source) -> Sequence[Recollection]:
+def _excerpts(entry: Entry) -> Sequence[Recollection]:
     if isinstance(entry, Source):
         return entry.passages
     return [

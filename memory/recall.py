@@ -6,17 +6,15 @@ from threading import Lock
 
 import numpy as np
 
-from folkmoot.memory.choosing import Chooser, relevance
+from folkmoot.memory.choosing import UNRELATED, Chooser, relevance
 from folkmoot.memory.embedder import Embedder
-from folkmoot.memory.index import Index
+from folkmoot.memory.index import Entry, Index
 from folkmoot.memory.objections import open_objection
 from folkmoot.memory.passages import passages
 from folkmoot.memory.search import worth_embedding
-from folkmoot.memory.sources import Source, load_sources
+from folkmoot.memory.sources import Source
 from folkmoot.records.addressing import Address, addresses
 from folkmoot.records.turn import PublicTurn, Recollection
-
-__all__ = ["Memory", "Source", "load_sources"]
 
 TOKENS = 115  # at most; whole passages then come to about 100
 RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
@@ -81,7 +79,7 @@ class Memory:
         cues = self.embedder.vectors(list(weights))
         earlier = [turn for turn in turns if _recallable(turn, before_round, sees_from)]
         others = [turn for turn in earlier if turn.speaker != speaker]
-        groups: list[tuple[Sequence[PublicTurn | Source], int]] = [
+        groups: list[tuple[Sequence[Entry], int]] = [
             ([turn for turn in others if turn.id < sees_from], 12),
             ([turn for turn in others if turn.id >= sees_from], 4),
             ([turn for turn in earlier if turn.speaker == speaker], 3),
@@ -89,10 +87,7 @@ class Memory:
         ]
         with self._lock:
             found = self._index.nearest(groups, cues)
-        in_view = np.array([(each.turn or 0) >= max(sees_from, 1) for each in found.excerpts], dtype=bool)
-        scores = relevance(found.cosines, np.array(list(weights.values())), in_view)
-
-        chooser = Chooser(found, scores, TOKENS)
+        chooser = Chooser(found, relevance(found, cues, np.array(list(weights.values())), sees_from), TOKENS)
         chooser.take(lambda each: each.turn is None or each.speaker != speaker or each.turn < sees_from)
         if objection := open_objection(recent, heard, speaker, before_round, sees_from, self.embedder):
             chooser.add(objection)
@@ -102,7 +97,7 @@ class Memory:
         ):
             if not any(map(wanted, chooser.chosen)):
                 chooser.take(wanted)
-        while chooser.take(lambda each: each.turn is None or each.speaker != speaker):
+        while chooser.take(lambda each: each.turn is None or each.speaker != speaker, above=UNRELATED):
             pass
         return [
             each.model_copy(update={"kind": "own"} if each.turn and each.speaker == speaker else {})
@@ -111,9 +106,10 @@ class Memory:
 
     def _search(self, turns: Sequence[PublicTurn], query: str, k: int) -> list[Recollection]:
         candidates = worth_embedding(turns, query)
+        cue = self.embedder.vectors([query])
         with self._lock:
-            found = self._index.nearest([(candidates, 50 + 5 * k)], self.embedder.vectors([query]))
-        chooser = Chooser(found, found.cosines[:, 0])
+            found = self._index.nearest([(candidates, 100 + 10 * k)], cue)
+        chooser = Chooser(found, found.vectors @ cue[0])
         while len(chooser.chosen) < k and chooser.take(lambda _: True):
             pass
         return chooser.chosen
@@ -137,12 +133,12 @@ def _cues(
         for part in (
             parts[: CUES_A_TURN // 2] + parts[-CUES_A_TURN // 2 :] if len(parts) > CUES_A_TURN else parts
         ):
-            cues[part] = 0.05 * part.endswith("?") + 0.03 * (part == parts[-1])
+            cues[part] = 0.05 * part.endswith("?") + 0.1 * (part == parts[-1])
     put_to_them: list[str] = []
     for turn, addressed in zip(turns, heard, strict=True):
         if turn.speaker == speaker:
             put_to_them = []
         put_to_them += [each.sentence for each in addressed if each.to == speaker and each.named]
     for text in (*put_to_them[-2:], nudge):
-        cues |= dict.fromkeys(passages(text)[:2], 0.1)
+        cues |= dict.fromkeys(passages(text)[:2], 0.15)
     return cues
