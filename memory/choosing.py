@@ -16,7 +16,7 @@ Scores = NDArray[np.floating[Any]]
 
 SAME = 0.85  # the cosine from which two passages say the same
 ECHO = 0.95  # and from which a passage adds nothing to its cue
-RELATED = 0.25  # and below which it has nothing to do with it
+RELATED = 0.2  # and below which it has nothing to do with it
 UNRELATED = -5
 RIVALS = 6
 IN_VIEW = 0.2

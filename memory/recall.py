@@ -18,7 +18,8 @@ from folkmoot.records.turn import PublicTurn, Recollection
 
 TOKENS = 115  # at most; whole passages then come to about 100
 RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
-CUES_A_TURN = 8
+CUES_A_TURN = 16
+SHORTLIST = 120  # passages that are ranked exactly, of each main kind
 
 
 class Memory:
@@ -79,11 +80,12 @@ class Memory:
         cues = self.embedder.vectors(list(weights))
         earlier = [turn for turn in turns if _recallable(turn, before_round, sees_from)]
         others = [turn for turn in earlier if turn.speaker != speaker]
+        size = max(SHORTLIST // len(cues), 12)
         groups: list[tuple[Sequence[Entry], int]] = [
-            ([turn for turn in others if turn.id < sees_from], 12),
-            ([turn for turn in others if turn.id >= sees_from], 4),
-            ([turn for turn in earlier if turn.speaker == speaker], 3),
-            (sources, 12),
+            ([turn for turn in others if turn.id < sees_from], size),
+            ([turn for turn in others if turn.id >= sees_from], size // 4),
+            ([turn for turn in earlier if turn.speaker == speaker], size // 3),
+            (sources, size),
         ]
         with self._lock:
             found = self._index.nearest(groups, cues)

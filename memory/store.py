@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Rows = NDArray[np.int64]
 
-BITS = 512
+BITS = 1024
 BATCH = 2000
 
 
