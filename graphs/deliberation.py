@@ -84,11 +84,10 @@ async def take_turns(state: State, config: RunnableConfig) -> Update:
     floors = floors_of(session, turns, move)
     # People first: an interrupt restarts this node.
     typed = {floor.seat.name: ask_player(floor) for floor in floors if floor.me.human}
+    play = persona_turn.ainvoke  # named outside the generator, where Studio would not find the subgraph
     try:
         played = await together(
-            persona_turn.ainvoke({}, context=floor, durability=on_exit())
-            for floor in floors
-            if not floor.me.human
+            play({}, context=floor, durability=on_exit()) for floor in floors if not floor.me.human
         )
     except CapReached as reached:
         return {"ended_by": reached.cap}

@@ -1,9 +1,10 @@
 """The state of a deliberation, and its likeness to the run record."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 from langgraph.channels.delta import DeltaChannel
+from typing_extensions import TypedDict  # before Python 3.12, only this one gives Studio a schema
 
 from folkmoot.nodes.table import Move
 from folkmoot.records.decision import Ballot, Decision
