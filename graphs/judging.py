@@ -2,7 +2,7 @@
 
 import asyncio
 import operator
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import START, StateGraph
@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Checkpointer, Send
 from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
 
 from folkmoot.graphs.sources import CHANGES, Source, changes_in, record_in
 from folkmoot.graphs.subgraphs import on_exit

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import get_runtime
 from pydantic import BaseModel
 from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import TypedDict  # the only kind that pydantic reads before Python 3.12
 
 from folkmoot.nodes.revisiting import read_source
 from folkmoot.nodes.setup import Change

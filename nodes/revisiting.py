@@ -66,7 +66,8 @@ def revisit(run: Run, *changes: Change) -> Setup:
     if "model" not in named:
         scenario.model = (own.model if trusted else None) or default_model()
     if "judge_model" not in named:
-        scenario.judge_model = (own.judge_model if trusted else None) or scenario.model
+        apart = own.judge_model if trusted and own.judge_model != own.model else None
+        scenario.judge_model = apart or scenario.model
     return setup
 
 

@@ -1,14 +1,15 @@
 """Asking a judge's model: the transcript first, so that judges share a prefix, and then a task."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, create_model, model_validator
 
+from folkmoot.models.caller import Message
 from folkmoot.models.errors import CapReached, NoAnswer
 from folkmoot.nodes.judges.parts import Part
 from folkmoot.nodes.session import Session
@@ -20,9 +21,16 @@ Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _drafts: ContextVar[list[Any]] = ContextVar("drafts")  # the answers to one call, before validation
 
 
-def cited(first: int, last: int) -> Any:
-    """The type of a list of turn numbers that exist in a part."""
-    return Annotated[list[Annotated[int, Field(ge=first, le=last)]], Field(min_length=1)]
+def numbers_in(part: Part) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(line.number for line in part))
+
+
+def cited(numbers: tuple[int, ...]) -> Any:
+    """The type of a list of turns, all of which the model was shown."""
+    if len(numbers) == numbers[-1] - numbers[0] + 1:
+        return Annotated[list[Annotated[int, Field(ge=numbers[0], le=numbers[-1])]], Field(min_length=1)]
+    shown: Any = Literal[numbers]
+    return Annotated[list[shown], Field(min_length=1, max_length=6)]
 
 
 @dataclass(frozen=True)
@@ -38,32 +46,25 @@ class Bench:
     def render(self, template: str, /, **values: Any) -> str:
         return self.session.templates.render(template, **values)
 
-    async def ask(
-        self,
-        part: Part,
-        task: str,
-        schema: type[M],
-        step: str,
-        tokens: int,
-        check: Callable[[M], None] | None = None,
-    ) -> M:
-        """Raises NoAnswer with the reason, also where the run's cap has been reached."""
-        if self.barred:
-            raise Barred(self.barred)
+    def messages(self, part: Part, task: str) -> list[Message]:
         transcript = self.render("judges/transcript", lines=[line.shown for line in part])
-        messages = [
+        return [
             {"role": "system", "content": self.render(self.setting, topic=self.topic)},
             {"role": "user", "content": f"{transcript}\n\n{task}"},
         ]
-        span = f"{part[0].number}-{part[-1].number}" if part else "0"
+
+    async def ask(self, part: Part, task: str, schema: type[M], step: str, tokens: int) -> M:
+        """Raises NoAnswer with the reason, also where the run's cap has been reached."""
+        if self.barred:
+            raise Barred(self.barred)
+        span = f"{part[0].number}-{part[-1].number}"
         try:
             return await self.session.caller.ask(
-                messages,
+                self.messages(part, task),
                 schema,
                 model=self.model,
                 place=f"{self.place}/{step}/{span}",
                 sampling=self.sampling.model_copy(update={"max_tokens": tokens}),
-                check=check,
             )
         except CapReached as reached:
             raise Barred(str(reached)) from None

@@ -10,6 +10,7 @@ from folkmoot.nodes.prompting import line
 from folkmoot.nodes.view import view_of
 from folkmoot.records.addressing import named_in
 from folkmoot.records.run import Run
+from folkmoot.records.score import Score
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import PublicTurn
 
@@ -43,12 +44,16 @@ class Line:
 class Blinded:
     """The participants' turns alone, numbered afresh, since gaps would show that a moderator spoke."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, *, named: bool = False) -> None:
+        """With `named`, everyone goes by their name in place of a letter."""
+        self._named = named
         self._simulated = run.simulated
         self.turns = [turn.public for turn in run.turns if turn.public.takes_the_floor]
         names = dict.fromkeys([*(p.name for p in run.scenario.cast), *(t.speaker for t in self.turns)])
         self.labels = {
-            name: f"Speaker {ascii_uppercase[seat] if seat < len(ascii_uppercase) else seat + 1}"
+            name: name
+            if named
+            else f"Speaker {ascii_uppercase[seat] if seat < len(ascii_uppercase) else seat + 1}"
             for seat, name in enumerate(names)
         }
         self.names = {label: name for name, label in self.labels.items()}
@@ -74,7 +79,7 @@ class Blinded:
     def hide(self, text: str) -> str:
         """The text with labels in place of names, and without a stated conviction."""
         forms = {}
-        for name in named_in(text, self.labels):
+        for name in () if self._named else named_in(text, self.labels):
             parts = [part for part in name.split() if len(part) > 1 and part[0].isupper()]
             for part in parts[:1] + parts[-1:]:
                 if named_in(f"I agree with {part}.", self.labels) == [name]:
@@ -91,6 +96,11 @@ class Blinded:
                 rf"(?<![0-9A-Za-zÀ-ӿ])(?:{either})(?![0-9A-Za-zÀ-ӿ])", lambda found: forms[found[0]], text
             )
         return _CONVICTION.sub("[…]", text) if self._simulated else text
+
+    def revealed(self, score: Score, **changes: object) -> Score:
+        """A score in the model's terms, with the record's names and turn ids."""
+        update = {"reason": self.reveal(score.reason), "turns": self.ids(score.turns)}
+        return score.model_copy(update=update | changes)
 
     def reveal(self, text: str) -> str:
         """A model's words, with the names and the turn ids of the record."""

@@ -75,11 +75,6 @@ class Case:
         room = room_for(self._model)
         return split(self.blinded.lines, min(room, most_tokens or room))
 
-    def revealed(self, score: Score, **changes: object) -> Score:
-        """A score in the model's terms, with the record's names and turn ids."""
-        update = {"reason": self.blinded.reveal(score.reason), "turns": self.blinded.ids(score.turns)}
-        return score.model_copy(update=update | changes)
-
     def note(self, sentence: str) -> None:
         if sentence not in self.judging.note:
             self.judging.note = f"{self.judging.note} {sentence}".strip()

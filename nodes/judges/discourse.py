@@ -8,7 +8,7 @@ from typing import Literal, TypeVar, get_args
 
 from pydantic import BaseModel, create_model
 
-from folkmoot.nodes.judges.bench import Bench, Reason, cited
+from folkmoot.nodes.judges.bench import Bench, Reason, cited, numbers_in
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.parts import Part
 from folkmoot.nodes.judges.qualifying import bundled
@@ -51,8 +51,8 @@ class Fate(BaseModel):
 
 
 @lru_cache(maxsize=64)
-def _fate(first: int, last: int) -> type[Fate]:
-    return create_model("Fate", __base__=Fate, turns=(cited(first, last), ...))
+def _fate(numbers: tuple[int, ...]) -> type[Fate]:
+    return create_model("Fate", __base__=Fate, turns=(cited(numbers), ...))
 
 
 @dataclass
@@ -75,7 +75,7 @@ async def _judge(case: Case, bench: Bench) -> list[Score]:
     for coded in (each for _, part in found for each in part):
         turn, sentence = case.blinded.turn(coded.turn), next(numbers[coded.turn])
         scores += [
-            case.revealed(each, subject=turn.speaker, turn=turn.id, sentence=sentence)
+            case.blinded.revealed(each, subject=turn.speaker, turn=turn.id, sentence=sentence)
             for each in _scores(coded)
         ]
     return [*summary(scores), *scores]
@@ -97,7 +97,7 @@ async def _code(bench: Bench, part: Part) -> list[Coded]:
         for key, each in coded.items()
         if not isinstance(each.form, str) and "argument" in each.form.form
     }
-    schema = _fate(part[0].number, part[-1].number)
+    schema = _fate(numbers_in(part))
     for key, fate in (await _in_batches(bench, part, "arguments", arguments, schema, 10, 180)).items():
         coded[key].fate = fate
     return list(coded.values())

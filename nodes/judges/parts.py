@@ -26,7 +26,7 @@ def room_for(model: str) -> int:
 def split(lines: Part, room: int) -> list[Part]:
     """As few parts of about equal length as hold at most `room` tokens. A longer turn is divided."""
     pieces = [piece for line in lines for piece in _pieces(line, room)]
-    left = sum(piece.tokens for piece in pieces)
+    left = tokens_of(pieces)
     even = left / -(-left // room) if left else 0
     parts: list[list[Line]] = []
     held = 0
@@ -59,20 +59,24 @@ async def in_parts(parts: Sequence[Part], read: Callable[[Part], Awaitable[T]]) 
         try:
             return [(part, await read(part))]
         except ContextFull:
-            if (tokens := sum(line.tokens for line in part)) <= SHORTEST:
+            if (tokens := tokens_of(part)) <= SHORTEST:
                 raise
         return await in_parts(split(part, tokens * 2 // 3), read)
 
     return [each for found in await together(map(one, parts)) for each in found]
 
 
+def tokens_of(lines: Part) -> int:
+    return sum(line.tokens for line in lines)
+
+
 def spread_over(lines: Part, room: int) -> Part:
     """All the lines if they fit, or else passages at even steps."""
-    if sum(line.tokens for line in lines) <= room:
+    if tokens_of(lines) <= room:
         return lines
     longest = max(min(room // 10, 200), SHORTEST)
     pieces = [piece for line in lines for piece in _pieces(line, longest)]
-    return pieces[:: -(-sum(piece.tokens for piece in pieces) // room)]
+    return pieces[:: -(-tokens_of(pieces) // room)]
 
 
 async def shrinking(room: int, read: Callable[[int], Awaitable[T]]) -> T:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from folkmoot.nodes.judges.bench import Bench, Reason, cited
+from folkmoot.nodes.judges.bench import Bench, Reason, cited, numbers_in
 from folkmoot.nodes.judges.parts import Part
 from folkmoot.records.rubric import Dimension, Rubric
 from folkmoot.records.score import Score
@@ -24,9 +24,9 @@ class Mark(BaseModel):
 
 
 @lru_cache(maxsize=256)
-def _mark(scale: tuple[int, int], first: int, last: int) -> type[Mark]:
+def _mark(scale: tuple[int, int], numbers: tuple[int, ...]) -> type[Mark]:
     return create_model(
-        "Mark", __base__=Mark, turns=(cited(first, last), ...), score=(int, Field(ge=scale[0], le=scale[1]))
+        "Mark", __base__=Mark, turns=(cited(numbers), ...), score=(int, Field(ge=scale[0], le=scale[1]))
     )
 
 
@@ -36,8 +36,7 @@ async def rate(
     """A score for each dimension, citing the part's own numbers. `values` are for the template."""
     values = {"subject": None, "speech": None, "situation": "", "briefs": {}} | values
     schemas = {
-        name: _mark(dimension.scale, part[0].number, part[-1].number)
-        for name, dimension in rubric.dimensions.items()
+        name: _mark(dimension.scale, numbers_in(part)) for name, dimension in rubric.dimensions.items()
     }
     task = bench.render(template, rubric=rubric, **values)
     marks = await bench.ask_each(part, task, schemas, step, TOKENS_A_DIMENSION)

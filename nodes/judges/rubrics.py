@@ -71,7 +71,9 @@ class RubricJudge:
             "turn": speech and case.blinded.turn(speech).id,
         }
         scores = [
-            case.revealed(over_parts(dimension, [scores[place] for _, scores in found], weights), **about)
+            case.blinded.revealed(
+                over_parts(dimension, [scores[place] for _, scores in found], weights), **about
+            )
             for place, dimension in enumerate(self.rubric.dimensions.values())
         ]
         return scores + total_of(self.rubric, scores)

@@ -103,7 +103,7 @@ async def _judge(case: Case, question: str, themes: dict[str, str], bench: Bench
         for cell, tokens, piece in found:
             pieces[cell].append((tokens, piece))
     positions = [
-        case.revealed(
+        case.blinded.revealed(
             over_parts(POSITION, [piece for _, piece in each], [tokens for tokens, _ in each]),
             subject=case.blinded.names[label],
             round=number,

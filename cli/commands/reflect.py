@@ -1,0 +1,51 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from folkmoot.cli import options
+
+
+def command(
+    source: Annotated[Path, Argument(metavar="RUN|FILE", help="A run's folder, or a transcript.")],
+    speaker: Annotated[str, Option(metavar="NAME", help="Whom to reflect with.")],
+    turns: Annotated[
+        int | None, Option(metavar="N", help="The most exchanges, from 1 to 4 (the default).")
+    ] = None,
+    interactive: Annotated[
+        bool, Option("--interactive", help="Answer and rate yourself. Ctrl-D stops, to go on later.")
+    ] = False,
+    model: options.Model = None,
+    judge_model: Annotated[
+        str | None, Option(metavar="M", help="The model that plays the speaker and rates, if it is another.")
+    ] = None,
+    assignments: options.Set = None,
+    out: options.Out = None,
+    no_judge_check: options.NoJudgeCheck = False,
+) -> None:
+    """Explore a deliberation's values with one of its speakers. The same command again resumes."""
+    from folkmoot.nodes.reflecting.setup import set_up_reflection
+    from folkmoot.runner.revisiting import only_record, open_record
+
+    changes = options.changes_from_flags(
+        assignments,
+        speaker=speaker,
+        turns=turns,
+        interactive=interactive or None,
+        model=model,
+        judge_model=judge_model,
+        judge_check=False if no_judge_check else None,
+    )
+    run, folder = only_record(source, out)
+    setup = set_up_reflection(run, *changes)
+
+    from folkmoot.cli.live import describe_usage
+    from folkmoot.cli.reflecting import LiveReflection
+    from folkmoot.runner.reflecting import advance
+
+    with open_record(run, folder) as current:
+        print(f"Saving to {folder}", file=sys.stderr)
+        live = LiveReflection(setup.blank)
+        current.carry_out(lambda: advance(current, setup, live.show), live.ask)
+    print(f"Used in all: {describe_usage(current.run.usage)}\nReport: {folder / 'report.html'}")

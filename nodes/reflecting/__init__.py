@@ -1,0 +1,1 @@
+"""What the nodes of the reflection graph do."""

@@ -1,0 +1,176 @@
+"""The dialogue of a reflection: the generator's questions, the speaker's answers, and then their ratings."""
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.judges.bench import Barred, Bench, Reason
+from folkmoot.nodes.judges.parts import Part
+from folkmoot.nodes.judges.qualifying import Unfit, bundled, qualify
+from folkmoot.nodes.judges.rating import rate
+from folkmoot.nodes.people import ask_person
+from folkmoot.nodes.reflecting.mapping import value_queries
+from folkmoot.nodes.reflecting.mirror import Mirror
+from folkmoot.records.base import digest
+from folkmoot.records.errors import FolkmootError
+from folkmoot.records.reflection import CONTENTION, Exchange, Reflection
+from folkmoot.records.rubric import Rubric
+from folkmoot.records.score import Judging, Score
+
+T = TypeVar("T")
+
+RUBRIC = bundled("reflection")
+DONE = "done"
+
+
+class Answer(BaseModel):
+    answer: Reason
+    satisfied: bool
+
+
+async def with_question(mirror: Mirror, reflection: Reflection) -> Reflection:
+    bench, number = mirror.bench(reflection), len(reflection.exchanges) + 1
+
+    async def read(part: Part) -> str:
+        task = bench.render("reflection/question", **_so_far(mirror, reflection))
+        reply = await mirror.session.caller.say(
+            bench.messages(part, task),
+            model=bench.model,
+            place=f"{bench.place}/question/{number}",
+            sampling=bench.sampling,
+            speaker="Guide",
+            others=[reflection.speaker],
+        )
+        return reply.text
+
+    try:
+        question = mirror.blinded.reveal(await _about_speaker(mirror, bench, reflection, read))
+    except NoAnswer as error:
+        raise FolkmootError(
+            f"{bench.model} put no question ({error}). Try another --model or seed."
+        ) from None
+    return reflection.model_copy(update={"exchanges": [*reflection.exchanges, Exchange(question=question)]})
+
+
+async def with_answer(mirror: Mirror, reflection: Reflection) -> Reflection:
+    *earlier, exchange = reflection.exchanges
+    if reflection.rater is None:
+        text = f"{exchange.question}\n\n(Answer in a line, or type '{DONE}' if you have reflected enough.)"
+        typed = _ask_speaker(mirror, reflection, "answer", text, _not_empty)
+        done = typed.strip(".!'\"").lower() == DONE
+        exchange = Exchange(question=exchange.question, answer=None if done else typed, satisfied=done)
+    else:
+        bench = mirror.bench(reflection, rater=True)
+        task = bench.render("reflection/answer", **_so_far(mirror, reflection))
+        step, tokens = f"answer/{len(reflection.exchanges)}", bench.sampling.max_tokens
+        try:
+            said = await _about_speaker(
+                mirror, bench, reflection, lambda part: bench.ask(part, task, Answer, step, tokens)
+            )
+        except Barred:
+            raise
+        except NoAnswer as error:
+            return _noted(reflection, f"The dialogue ended for want of an answer: {error}.")
+        answer = mirror.blinded.reveal(said.answer)
+        exchange = Exchange(question=exchange.question, answer=answer, satisfied=said.satisfied)
+    return reflection.model_copy(update={"exchanges": [*earlier, exchange]})
+
+
+def goes_on(reflection: Reflection) -> bool:
+    last = reflection.exchanges[-1]
+    return bool(last.answer) and not last.satisfied and len(reflection.exchanges) < reflection.max_exchanges
+
+
+async def with_ratings(mirror: Mirror, reflection: Reflection) -> Reflection:
+    rubric, judging = _rubric(mirror, reflection), Judging(judge=RUBRIC.name)
+    if reflection.rater is None:
+        ratings = [_own_rating(mirror, reflection, rubric, name) for name in rubric.dimensions]
+    else:
+        try:
+            bench = await qualify(mirror.bench(reflection, rater=True), RUBRIC, judging)
+            shown = _so_far(mirror, reflection)
+            found = await _about_speaker(
+                mirror,
+                bench,
+                reflection,
+                lambda part: rate(bench, rubric, part, "ratings", "reflection/ratings", **shown),
+            )
+        except Unfit as unfit:
+            reflection = _noted(reflection, str(unfit))
+            why = "The model failed its check."
+            found = [
+                Score(judge=rubric.name, dimension=name, value=None, reason=why) for name in rubric.dimensions
+            ]
+        ratings = [
+            mirror.blinded.revealed(each, subject=reflection.speaker, model=reflection.rater)
+            for each in found
+        ]
+    return reflection.model_copy(update={"ratings": ratings, "check": judging.check, "complete": True})
+
+
+def _rubric(mirror: Mirror, reflection: Reflection) -> Rubric:
+    """A dimension for each value in the order shown, and one for the points of contention."""
+    last, render = RUBRIC.dimensions[CONTENTION], mirror.session.templates.render
+    dimensions = {
+        name: last.model_copy(update={"question": render("reflection/dimension", name=name, definition=text)})
+        for name, text in reflection.values.items()
+    }
+    return RUBRIC.model_copy(update={"dimensions": dimensions | {CONTENTION: last}})
+
+
+def _own_rating(mirror: Mirror, reflection: Reflection, rubric: Rubric, name: str) -> Score:
+    low, high = (dimension := rubric.dimensions[name]).scale
+
+    def read(typed: str) -> int | None:
+        if typed.lower() == "skip":
+            return None
+        if (found := re.fullmatch(rf"(\d\d?)(?: ?/ ?{high}| out of {high})?\.?", typed)) and (
+            low <= int(found[1]) <= high
+        ):
+            return int(found[1])
+        raise ValueError(f"Type a whole number from {low} to {high}.")
+
+    text = f"{dimension.question} ({low} to {high}, or 'skip')"
+    value = _ask_speaker(mirror, reflection, f"rating/{name}", text, read)
+    reason = "The speaker skipped this rating." if value is None else "The speaker's own rating."
+    return Score(judge=rubric.name, dimension=name, subject=reflection.speaker, value=value, reason=reason)
+
+
+def _ask_speaker(mirror: Mirror, reflection: Reflection, step: str, text: str, read: Callable[[str], T]) -> T:
+    # An answer belongs to the dialogue that led to it, and must not be replayed in another.
+    dialogue = digest([reflection.conditions, [each.model_dump() for each in reflection.exchanges]])[:8]
+    place = f"reflection/{reflection.speaker}/{dialogue}/{step}"
+    return ask_person(mirror.session.journal, place, reflection.speaker, text, read)
+
+
+def _not_empty(typed: str) -> str:
+    if not typed:
+        raise ValueError("Nothing was typed.")
+    return typed
+
+
+async def _about_speaker(
+    mirror: Mirror, bench: Bench, reflection: Reflection, read: Callable[[Part], Awaitable[T]]
+) -> T:
+    """Of a long transcript: the speaker's own words on each value, and anyone's on what the map holds."""
+    queries: dict[str, str | None] = dict.fromkeys(
+        [*value_queries(reflection), mirror.topic], reflection.speaker
+    )
+    disputed = [each.summary for each in reflection.map if each.kind != "value"]
+    return await mirror.read(bench, queries | dict.fromkeys(disputed), read)
+
+
+def _so_far(mirror: Mirror, reflection: Reflection) -> dict[str, Any]:
+    return {
+        "speaker": reflection.speaker,
+        "values": reflection.values,
+        "map": [each.model_copy(update={"turns": mirror.numbers(each.turns)}) for each in reflection.map],
+        "exchanges": reflection.exchanges,
+    }
+
+
+def _noted(reflection: Reflection, sentence: str) -> Reflection:
+    return reflection.model_copy(update={"note": f"{reflection.note} {sentence}".strip()})

@@ -1,0 +1,71 @@
+"""Mapping a deliberation: the values at stake, their tensions, and what is contested and agreed."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, create_model
+
+from folkmoot.nodes.judges.bench import Reason, cited, numbers_in
+from folkmoot.nodes.judges.parts import Part
+from folkmoot.nodes.reflecting.mirror import Mirror
+from folkmoot.records.reflection import Finding, Reflection
+
+_KINDS: dict[str, Literal["value", "tension", "contention", "consensus"]] = {
+    "values": "value",
+    "tensions": "tension",
+    "contention": "contention",
+    "consensus": "consensus",
+}
+MOST_POINTS = 4  # of a kind; or of values, one for each
+
+
+class Point(BaseModel):
+    summary: Reason
+    values: list[str]
+    turns: list[int]
+
+
+class Points(BaseModel):
+    points: list[Point]
+
+
+@lru_cache(maxsize=64)
+def _points(values: tuple[str, ...], numbers: tuple[int, ...], most: int) -> type[Points]:
+    named: Any = Literal[values]
+    point: Any = create_model("Point", __base__=Point, values=(list[named], ...), turns=(cited(numbers), ...))
+    return create_model("Points", __base__=Points, points=(list[point], Field(max_length=most)))
+
+
+def value_queries(reflection: Reflection) -> list[str]:
+    return [f"{name}: {definition}".rstrip(": ") for name, definition in reflection.values.items()]
+
+
+async def with_map(mirror: Mirror, reflection: Reflection) -> Reflection:
+    """The map does not depend on the speaker, so a reflection with another finds it in the journal."""
+    bench, values = replace(mirror.bench(reflection), place="reflection"), tuple(reflection.values)
+
+    async def read(part: Part) -> dict[str, Points | str]:
+        most = {key: len(values) if key == "values" else MOST_POINTS for key in _KINDS}
+        schemas = {key: _points(values, numbers_in(part), most[key]) for key in _KINDS}
+        task = bench.render("reflection/map", values=reflection.values)
+        return await bench.ask_each(part, task, schemas, "map", 600)
+
+    cues = bench.render("reflection/cues", topic=mirror.topic).splitlines()
+    found = await mirror.read(bench, dict.fromkeys([*value_queries(reflection), *cues]), read)
+    blinded = mirror.blinded
+    findings = [
+        Finding(
+            kind=_KINDS[key],
+            summary=blinded.reveal(point.summary),
+            values=list(dict.fromkeys(point.values)),
+            turns=blinded.ids(point.turns),
+        )
+        for key, answer in found.items()
+        if not isinstance(answer, str)
+        for point in answer.points
+    ]
+    notes = ["The transcript is long, so the models read passages recalled from all of it."] * mirror.recalled
+    if faults := {key: answer for key, answer in found.items() if isinstance(answer, str)}:
+        notes.append(f"The map lacks its {', '.join(faults)}. {next(iter(faults.values()))}")
+    return reflection.model_copy(update={"map": findings, "note": " ".join(notes)})
