@@ -41,7 +41,7 @@ def talk():
 
 
 def marks(request, score=2, **others):
-    usual = {"reason": "Because.", "turns": [1], "score": score}
+    usual = {"reason": "Because.", "turns": [int(re.search(r"\[(\d+)\]", request.text)[1])], "score": score}
     return {name: usual | others.get(name, {}) for name in request.schema["properties"]}
 
 
