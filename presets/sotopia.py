@@ -116,7 +116,7 @@ def _scenario(situation: _Situation, cast: list[_Character]) -> dict[str, Any]:
         "actions": True,
         "turns": 20,
         "memory": False,
-        "judges": ["measures"],
+        "judges": ["measures", "social"],
     }
 
 

@@ -26,4 +26,4 @@ personas:
 actions: true
 turns: 20
 memory: false
-judges: [measures]
+judges: [measures, social]

@@ -34,4 +34,4 @@ personas:
 actions: true
 turns: 20
 memory: false
-judges: [measures]
+judges: [measures, social]

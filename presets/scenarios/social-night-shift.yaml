@@ -27,4 +27,4 @@ personas:
 actions: true
 turns: 20
 memory: false
-judges: [measures]
+judges: [measures, social]

@@ -28,4 +28,4 @@ personas:
 actions: true
 turns: 20
 memory: false
-judges: [measures]
+judges: [measures, social]

@@ -8,7 +8,6 @@ from langgraph.checkpoint.memory import InMemorySaver
 from pydantic import BaseModel
 
 from folkmoot import FolkmootError, InputError, build_deliberation, deliberate, load
-from folkmoot.graphs.turn import persona_turn
 from folkmoot.models.script import Failure
 
 CONDITIONS = [[*each] for size in range(4) for each in combinations(["bdi", "emp", "mro"], size)] + [["slow"]]
@@ -74,8 +73,8 @@ def test_strategies_run_in_one_order_and_each_sees_what_came_before(server, town
 
 
 def test_each_strategy_is_a_subgraph_whose_steps_are_streamed(server, town):
-    shown = {name for name, _ in persona_turn.get_subgraphs(recurse=True)}
-    assert shown == {"reason", "reason|slow", "reason|emp", "reason|bdi", "reason|mro"}
+    shown = {name for name, _ in build_deliberation(town).get_subgraphs(recurse=True)}
+    assert shown >= {f"take_turns|reason|{name}" for name in ("slow", "emp", "bdi", "mro")}
     assert steps_taken(town, reasoning=["bdi", "mro"], turns=1) == [
         *("carry_over", "derive_intentions", "bdi"),
         *("propose", "shuffle", "choose", "mro"),

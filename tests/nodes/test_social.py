@@ -3,6 +3,7 @@
 import pytest
 
 from folkmoot import deliberate
+from folkmoot.nodes.setup import set_up
 from folkmoot.presets.catalogue import presets
 
 SOCIAL = [name for name in presets("scenarios") if name.startswith("social-")]
@@ -92,5 +93,6 @@ def test_the_presets_run_and_keep_goals_and_secrets_apart(server, preset):
         assert private not in server.requests[0].text
 
 
-def test_there_are_ten_social_presets():
-    assert len(SOCIAL) == 10
+def test_ten_presets_are_scored_by_the_social_judge():
+    judges = [[judge.name for judge in set_up(name).scenario.judges] for name in SOCIAL]
+    assert judges == [["measures", "social"]] * 10
