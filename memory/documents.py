@@ -13,9 +13,10 @@ MAX_TEXT = 3 * MEGABYTE  # about 1,000 pages
 
 _PLAIN = (".txt", ".text", ".md", ".markdown")
 _FORMATS = {".pdf": "PDF", ".docx": "Word", ".html": "HTML", ".htm": "HTML"}
-_BLOCKS = "p, div, li, tr, br, h1, h2, h3, h4, h5, h6, title, blockquote, section, article, dt, dd, pre"
 # A line that stops without ending its sentence, and is no heading, where no list item or table row follows.
-_WRAPPED = re.compile(r"^(?!#)(.{40,}[^\s.!?:|])[ \t]*\n[ \t]*(?![-*+•#|]|\d+[.)]\s)(?=\S)|\n(?=[a-z])", re.M)
+_WRAPPED = re.compile(
+    r"^(?!#)(.{40,}[^\s.!?:|])[ \t]*\n(?=[ \t]*+(?![-*+•#|]|\d+[.)]\s)\S)|(?<!\n)\n(?=[a-z])", re.MULTILINE
+)
 
 
 def check_document(path: Path) -> None:
@@ -60,7 +61,8 @@ def _load(path: Path, kind: str) -> str:
                 if archive.getinfo("word/document.xml").file_size > MAX_BYTES:
                     raise _too_long(path)
             return Docx2txtLoader(path).load()[0].page_content
-        return BSHTMLLoader(path, open_encoding="utf-8-sig").load()[0].page_content
+        read_text(path, MAX_BYTES)  # for its advice on other encodings
+        return BSHTMLLoader(path, open_encoding="utf-8-sig", get_text_separator=" ").load()[0].page_content
     except (FileNotDecryptedError, DependencyError):
         raise InputError(f"{path}: it is encrypted. Save a copy without a password.") from None
     except (PyPdfError, BadZipFile, ParseError, KeyError, ValueError) as error:

@@ -22,6 +22,23 @@ Vectors = NDArray[np.float32]
 CACHED_TEXTS = 50_000  # about 85 MB with the embedded model
 BATCH = 64
 
+# What a model finds alike in these, it finds alike in any two texts.
+UNRELATED = (
+    "The kettle is boiling.",
+    "Saturn has dozens of moons.",
+    "Who won the match on Sunday?",
+    "Interest rates fell again.",
+    "She painted the door green.",
+    "Please restart the printer.",
+    "Whales migrate south in winter.",
+    "The treaty was signed in 1648.",
+    "My knee hurts when I climb stairs.",
+    "That violin needs new strings.",
+    "Turn left after the bridge.",
+    "The jury could not agree.",
+)
+CROWDED = 0.35  # the squared length of their mean, from which a model's cosines need spreading out
+
 _spaces = count()
 
 
@@ -54,6 +71,15 @@ class Embedder:
         return np.array(rows) if rows else self.vectors([])
 
     def _compute(self, texts: list[str]) -> Vectors:
+        if self._embeddings is None:
+            return self._ask(texts)
+        # Some models give any two texts a cosine of 0.8, which would make every point a repeat.
+        if self._cache.common is None:
+            mean = self._ask(list(UNRELATED)).mean(axis=0)
+            self._cache.common = mean * (0.9 if mean @ mean >= CROWDED else 0)
+        return unit(self._ask(texts) - self._cache.common)
+
+    def _ask(self, texts: list[str]) -> Vectors:
         embed = minilm.embed_texts if self._embeddings is None else self._embeddings.embed_documents
         try:
             vectors = np.array(embed(texts), dtype=np.float32)
@@ -75,6 +101,7 @@ class _Cache:
 
     def __init__(self) -> None:
         self.space = next(_spaces)
+        self.common: Vectors | None = None  # the part that all the model's vectors share
         self.known: OrderedDict[str, Vectors] = OrderedDict()
         self._under_way: set[str] = set()
         self._changed = Condition()

@@ -13,7 +13,6 @@ from folkmoot.memory.sources import Source
 from folkmoot.memory.store import STORE, Rows
 from folkmoot.records.turn import PublicTurn, Recollection
 
-
 Entry = PublicTurn | Source
 
 SAMPLE = 64  # entries, for the centre of the discussion

@@ -19,7 +19,7 @@ class Counting(DeterministicFakeEmbedding):
     seen: list[str] = []
 
     def embed_documents(self, texts):
-        self.seen.extend(texts)
+        self.seen.extend(text for text in texts if text not in embedder.UNRELATED)
         return super().embed_documents(texts)
 
 
@@ -62,6 +62,17 @@ def test_each_text_is_embedded_once_across_embedders_and_threads():
 
 def test_two_models_of_one_name_do_not_share_vectors():
     assert [Embedder(Counting(size=size)).vectors(["a"]).shape[1] for size in (4, 6)] == [4, 6]
+
+
+def test_a_model_that_finds_everything_alike_is_spread_out():
+    class Crowded(Counting):
+        def embed_documents(self, texts):
+            return Embedder().vectors(texts) + 0.1  # any two texts now have a cosine near 0.8
+
+    fare, ticket, otter = Embedder(Crowded()).vectors(
+        ["Fares are high.", "The fare is high.", "Otters swim."]
+    )
+    assert fare @ otter < 0.3 < 0.75 < fare @ ticket
 
 
 def test_the_cache_is_bounded(monkeypatch):
