@@ -90,6 +90,9 @@ def _read(path: Path, anonymise: bool, reading: Reading) -> Imported:
         reading.get("speaker_column"),
         reading.get("text_column"),
     )
+    for conversation in transcript.conversations:
+        if anonymise and conversation.title == path.stem:  # Teams and Otter head a file with its name
+            conversation.title = ""
     imported = make_records(transcript, anonymise=anonymise, topic=reading.get("topic"))
     if (wanted := reading.get("conversation")) is None:
         return imported

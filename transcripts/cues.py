@@ -122,8 +122,12 @@ def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int,
     return cues
 
 
-def _is_caption(text: str) -> bool:
-    return " " in text and text[-1].isalnum() and not text.isupper()
+def _is_caption(name: str, text: str) -> bool:
+    """Whether a line is a title or a credit: it is in Title Case, and no sentence."""
+    if " " not in text or not text[-1].isalnum() or text.isupper():
+        return False
+    title_case = text.lower() != text and not any(word.islower() and len(word) > 3 for word in text.split())
+    return title_case and is_capitalised(text.split()[-1]) and (" " in name or name.lower() in ROLES)
 
 
 class _Habits:
@@ -154,7 +158,7 @@ class _Habits:
                 return short and (cue.time is not None or handle or self.lower_case or not name.islower())
             if not (short and name.islower() and (self.lower_case or (self.dense and handle))):
                 return False
-        if uses == 1 and at < self.start and self.punctuated and _is_caption(cue.rest):
+        if uses == 1 and at < self.start and self.punctuated and _is_caption(name, cue.rest):
             return False  # "Town Meeting: The High Street", or "Clerk: Jo Marlow"
         if uses > 1 or cue.time is not None or cue.markup:
             return True

@@ -19,6 +19,8 @@ MAX_BYTES = 50 * MEGABYTE
 FORMATS = ("text", "timed-text", "hansard", "parlparse", "vtt", "srt", "table", "convokit", "autogen")
 _BY_SUFFIX = {".xml": "parlparse"} | dict.fromkeys((".csv", ".tsv", ".xls", ".ods", *WORKBOOKS), "table")
 _UNREAD = (".pdf", ".doc", ".odt", ".rtf", ".html", ".htm", ".pages", ".zip")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,12}m")
+_OTHER_MARK = re.compile(r"^([^\t\n]{1,60}?)(?:\t| [-–—] )", re.MULTILINE)  # in place of the colon
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _INVISIBLE = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "\u2028": "\n", "\f": "\n", "\ufeff": "", "\u200b": ""}
@@ -61,9 +63,10 @@ def read_file(
 
 
 def _read_text(path: Path, text: str, format: str | None, speakers: Sequence[str]) -> Transcript:
-    if format == "convokit" or (format in (None, "autogen") and _JSON.match(text)):
+    is_json = path.suffix.lower() in (".json", ".jsonl") or _JSON.match(text)
+    if format == "convokit" or (format in (None, "autogen") and is_json):
         return read_json(path, text)
-    text = text.translate(_INVISIBLE)
+    text = _COLOUR.sub("", text).translate(_INVISIBLE)
     names = {" ".join(name.split()).casefold(): name for name in speakers}
     if format in ("vtt", "srt") or (format is None and TIMING.search(text[:5000])):
         timing = TIMING.search(text)
@@ -76,6 +79,11 @@ def _read_text(path: Path, text: str, format: str | None, speakers: Sequence[str
     if format is None and _has_table_header(text):
         return Transcript("table", read_spreadsheet(path, None, None))
     transcript = _read_prose(text, format, names)
+    if not transcript.conversations[0].pieces and format != "hansard":
+        retyped = read_dialogue(_OTHER_MARK.sub(r"\1: ", text), names)
+        labels = [piece.label for piece in retyped.conversations[0].pieces]
+        if 1 < len(set(labels)) < len(labels):  # a list of terms has no one who comes back
+            return retyped
     if len(speakers) == 1 and not transcript.conversations[0].pieces:
         return Transcript("text", [Conversation([piece_of_speech(speakers[0], text)])])
     return transcript

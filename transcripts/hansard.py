@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import pairwise
 
 from folkmoot.transcripts.labels import (
     MAX_LABEL,
@@ -139,11 +138,14 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
         return certain | {at for at in heads if known or _leads_to_speech(lines[at + 1])}
     # Otherwise it must stand between the end of one speech and the start of another.
     filled = [at for at, line in enumerate(lines) if line and not _TIME.fullmatch(line)]
-    first = min(certain) if certain and not known else len(lines)
+    first = min(certain, default=len(lines))
     return certain | {
         at
-        for at, below in pairwise(filled)
-        if at in named and at > first and lines[below].endswith(_SENTENCE_END)
+        for above, at, below in zip(filled, filled[1:], filled[2:], strict=False)
+        if at in named and at > first and lines[above].endswith((".", "?", "!", "—"))
+        if lines[below].endswith(_SENTENCE_END)
+        and not is_procedure(lines[below])
+        and not _gesture_by(lines[below])
     }
 
 

@@ -30,12 +30,10 @@ _LOG_HEADERS = [
 _LOG_FURNITURE = re.compile(
     r"^(?:[-=]{40,}|Next speaker: .*|>{8} .*|\[Prompt tokens: .*\])[ \t]*$", re.MULTILINE
 )
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,12}m")
 
 
 def read_log(text: str) -> Conversation | None:
     """A console log, or None if the text is not one. Agents write lists and headings, so all is speech."""
-    text = _COLOUR.sub("", text)
     headers = max((list(pattern.finditer(text)) for pattern in _LOG_HEADERS), key=len)
     if len(headers) < 2:
         return None

@@ -13,7 +13,7 @@ from folkmoot.transcripts.people import Person
 Kind = Literal["name", "given", "surname", "constituency", "place", "office"]
 Phrase = tuple[str, ...]
 
-TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]+")
+TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
 _COMPASS = re.compile(r"\b(?:North|South|East|West|Central|Mid|Upper|Greater|City of)\b")
 _NEXT_OFFICE = re.compile(
     r" and (?=(?:the )?(?:Minister|Secretary|Lord|Leader|Deputy|Chancellor|First) )|[,/] ?"
@@ -49,7 +49,7 @@ def mentions(person: Person) -> Iterator[tuple[Phrase, Kind]]:
     if person.detail:
         yield phrase(person.detail), "constituency" if person.party else "place"
     if person.detail and person.party:
-        for part in re.split(r", | and ", person.detail):
+        for part in re.split(r", | and | upon | on ", person.detail):
             yield phrase(part), "place"
             yield phrase(_COMPASS.sub("", part)), "place"
 
@@ -60,6 +60,7 @@ def _names(name: str) -> Iterator[tuple[Phrase, Kind]]:
         return
     yield phrase(name), "name" if len(phrase(name)) > 1 else "given"
     if rest.startswith("of "):  # the Earl of Selborne is also Lord Selborne
+        yield phrase(f"{title.rpartition(' ')[2]} {rest}"), "name"
         yield phrase(rest[3:]), "surname" if title in PEERAGES else "place"
         return
     if title in PEERAGES and " of " in rest:
@@ -67,6 +68,8 @@ def _names(name: str) -> Iterator[tuple[Phrase, Kind]]:
         yield phrase(f"{rest} of {seat}"), "name"
         yield phrase(seat), "place"
     rest = re.split(r" [-–|@/] |['’]s ", rest)[0]  # "Ana Ruiz | Acme", "Ana's iPad"
+    if " " not in rest and ROLES.isdisjoint(phrase(rest)):  # "ana.ruiz@example.org", "Ana_Ruiz"
+        rest = re.sub("[._]", " ", rest.lstrip("@").partition("@")[0])
     first, comma, second = rest.partition(", ")
     if comma:  # "Ruiz, Ana", or "Ana Ruiz, Host"
         rest = first if " " in first or second.lower() in ROLES else f"{second} {first}"

@@ -1,5 +1,6 @@
 """From a transcript's pieces to ordinary run records."""
 
+import unicodedata
 from dataclasses import dataclass
 from itertools import groupby, islice
 
@@ -54,13 +55,14 @@ def _run(
     for person, group in groupby(zip(speakers, conversation.pieces, strict=True), key=lambda pair: pair[0]):
         pieces: list[Piece] = [piece for _, piece in group]
         spoken = [piece.text for piece in pieces if piece.spoken]
+        text = transcript.joint.join(spoken or [piece.text for piece in pieces])
         turns.append(
             Turn(
                 id=len(turns) + 1,
                 round=len(turns) // len(personas) + 1,
                 speaker=personas[person].name,
                 kind="speech" if spoken else "action",
-                text=scrub(transcript.joint.join(spoken or [piece.text for piece in pieces])),
+                text=scrub(unicodedata.normalize("NFC", text)),
                 start=pieces[0].start,
                 end=pieces[-1].end,
             )

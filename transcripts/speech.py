@@ -5,7 +5,7 @@ import re
 from folkmoot.transcripts.lexicon import TITLES
 from folkmoot.transcripts.mentions import TOKEN, fold
 
-_WITHIN_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-‐‑–'’]")
+_WITHIN_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-‐‑–'’_]")
 
 
 class Speech:

@@ -53,7 +53,9 @@ def _column(table: Table, chosen: str | None, usual: tuple[str, ...], what: str)
         return table.column(chosen)
     found = [column for name in usual if (column := table.find(name))]
     if what == "text":  # "line" and "words" may be counts
-        found = [column for column in found if not all(row[column].isdigit() for row in table.rows)] or found
+        found = [
+            column for column in found if not all(text.isdigit() for text in table.texts(column) or [""])
+        ]
     if found and (len(found) == 1 or what == "speaker" or table.find(what)):
         return found[0]
     choices = ", ".join(column[:40] for column in (found or table.columns)[:40])

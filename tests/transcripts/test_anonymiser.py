@@ -36,6 +36,7 @@ def scrubbed(text):
         ("I am William Green.", "I am William [name]."),
         ("Write to eva.okafor@example.org.", "Write to [email]."),
         ("田中太郎さんに賛成です。김민수는 반대.", "Person Fさんに賛成です。Person G는 반대."),
+        ("See _Eva_ in Eva_Okafor_notes.", "See _Person E_ in Person E_notes."),
         ("As Speaker 1 said.", "As Person H said."),
     ],
 )
@@ -53,6 +54,12 @@ def test_mentions_are_replaced(text, expected):
 )
 def test_ordinary_words_are_spared(text):
     assert scrubbed(text) == text
+
+
+def test_a_heading_that_is_the_file_name_is_left_out():
+    Path("Clinic 7.txt").write_text("Clinic 7\n\nana.ruiz: Hello.\nBen: Hello, Ana.\nana.ruiz: Bye.")
+    run = read_transcript("Clinic 7.txt", anonymise=True)
+    assert (run.scenario.topic, run.turns[1].text) == ("A recorded discussion", "Hello, Person A.")
 
 
 def test_aliases_go_on_past_z():

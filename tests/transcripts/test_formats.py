@@ -32,6 +32,8 @@ UNTIMED = [
     "{who}: {text}\n",
     "  {who} :\t{text}\n\n",
     "{who}：{text}\n",
+    "{who}\t{text}\n",
+    "{who} – {text}\n",
     "{who}:\n{text}\n\n",
     "{who}\n{text}\n\n",
     "{who}\n{text}\n",
@@ -163,6 +165,11 @@ def test_what_stands_above_is_no_speaker(head, template):
 def test_a_short_reply_is_not_taken_for_a_speaker(line):
     run = read(written("{who}: (00:0{n})\n{text}\n\n") + f"Ben Okafor: (00:09)\n{line}\n")
     assert said(run)[3:] == [("Ben Okafor", line.partition(" [")[0])]
+
+
+@pytest.mark.parametrize(("name", "text"), [("Eva", "Hi Ana"), ("Eva Lind", "Hello there everyone")])
+def test_a_short_opening_is_no_title(name, text):
+    assert said(read(written("{who}: {text}\n", f"{name}: {text}\n"))) == [(name, text), *TURNS]
 
 
 def test_teams_captions():

@@ -56,6 +56,9 @@ Harbour Dues
 
 Mr Ashby
 Soon.
+
+Kit Lowe
+When?
 """
 TURNS = [
     ("Ms Jo Marlow", "What steps he is taking on buses."),
@@ -68,6 +71,7 @@ TURNS = [
     ("Mr Tom Ashby", "I will write to the Member for Eastwick and Dunmere (Ms Marlow)."),
     ("Sam Reed", "And trains?"),
     ("Mr Tom Ashby", "Soon."),
+    ("Kit Lowe", "When?"),
 ]
 
 
