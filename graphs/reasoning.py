@@ -1,18 +1,37 @@
 """The reasoning graph: a subgraph for each strategy, in a fixed order. Those not chosen are passed by."""
 
 from collections.abc import Awaitable, Callable
+from functools import wraps
 from typing import Any
 
+from langgraph.config import get_config
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import interrupt
 
 from folkmoot.nodes.floor import Draft, Floor
 from folkmoot.nodes.reasoning import steps
 from folkmoot.nodes.reasoning.steps import Thinking, Weighing
 
 Subgraph = CompiledStateGraph[Any, Floor, Draft, Draft]
+Node = Callable[[Any, Runtime[Floor]], Awaitable[Any]]
 OWN = "own_strategies"
+STEP_THROUGH = "step_through"  # a key of `configurable`, where Studio also puts its settings
+
+
+def _pausable(node: Node) -> Any:
+    """LangGraph's breakpoints do not reach into subgraphs, so a step pauses itself when asked to."""
+
+    @wraps(node)
+    async def step(state: Any, runtime: Runtime[Floor]) -> Any:
+        config = get_config()
+        if config["configurable"].get(STEP_THROUGH):
+            name = config["metadata"]["langgraph_node"]
+            interrupt({"speaker": runtime.context.seat.name, "next": name, "state": state})
+        return await node(state, runtime)
+
+    return step
 
 
 def _revising(name: str, step: str) -> Subgraph:
@@ -26,8 +45,8 @@ def _revising(name: str, step: str) -> Subgraph:
 
     return (
         StateGraph(Thinking, Floor, input_schema=Draft, output_schema=Draft)
-        .add_node(carry_over)
-        .add_node(step, revise)
+        .add_node(_pausable(carry_over))
+        .add_node(step, _pausable(revise))
         .add_edge(START, "carry_over")
         .add_edge("carry_over", step)
         .compile(name=name)
@@ -43,16 +62,22 @@ emp = _revising("emp", "predict_others")
 bdi = _revising("bdi", "derive_intentions")
 mro = (
     StateGraph(Weighing, Floor, input_schema=Draft, output_schema=Draft)
-    .add_node(steps.propose)
-    .add_node(steps.shuffle)
-    .add_node(steps.choose)
+    .add_node(_pausable(steps.propose))
+    .add_node(_pausable(steps.shuffle))
+    .add_node(_pausable(steps.choose))
     .add_edge(START, "propose")
     .add_conditional_edges("propose", _after_proposing, ["shuffle", END])
     .add_edge("shuffle", "choose")
     .compile(name="mro")
 )
 
-_ORDER: dict[str, Any] = {"slow": slow, "emp": emp, "bdi": bdi, OWN: steps.own_strategies, "mro": mro}
+_ORDER: dict[str, Any] = {
+    "slow": slow,
+    "emp": emp,
+    "bdi": bdi,
+    OWN: _pausable(steps.own_strategies),
+    "mro": mro,
+}
 
 
 def _first_chosen(later: list[str]) -> Callable[[Draft, Runtime[Floor]], Awaitable[str]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from pydantic import BaseModel
 
 from folkmoot import FolkmootError, InputError, build_deliberation, deliberate, load
@@ -80,6 +81,26 @@ def test_each_strategy_is_a_subgraph_whose_steps_are_streamed(server, town):
         *("propose", "shuffle", "choose", "mro"),
         "reason",
     ]
+
+
+def test_stepping_through_pauses_before_each_step_and_changes_nothing(server, town):
+    town |= {"reasoning": ["bdi", "mro"], "turns": 2}
+    graph = build_deliberation(town, checkpointer=InMemorySaver())
+    config = {"configurable": {"thread_id": "1", "step_through": True}}
+
+    async def step_through():
+        pauses, state = [], await graph.ainvoke({}, config)
+        while "__interrupt__" in state:
+            pauses.append(state["__interrupt__"][0].value)
+            state = await graph.ainvoke(Command(resume="next"), config)
+        return pauses, state
+
+    pauses, state = asyncio.run(step_through())
+    steps = ["carry_over", "derive_intentions", "propose", "shuffle", "choose"]
+    assert [pause["next"] for pause in pauses] == steps * 2
+    assert len(pauses[-1]["state"]["candidates"]) == 5
+    assert len(server.requests) == 6
+    assert state["turns"] == deliberate(town).turns
 
 
 def test_a_turn_without_reasoning_has_one_step_and_no_trace_of_it(server, town):
