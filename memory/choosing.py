@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from folkmoot.memory.embedder import Vectors
+from folkmoot.memory.embedder import Vectors, dots
 from folkmoot.memory.index import Found
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import Recollection
@@ -30,8 +30,8 @@ def relevance(found: Found, cues: Vectors, head_starts: Scores, sees_from: int) 
     A commonplace is near to dozens of passages and needs none of them, so a match counts by how far it
     stands out from the discussion and from its rivals. Length costs, and so does being in the prompt already.
     """
-    cosines = np.einsum("ik,jk->ij", found.vectors, cues)
-    telling = np.where(cosines > ECHO, 0, cosines - (found.vectors @ found.centre)[:, None])
+    cosines = dots(found.vectors, cues)
+    telling = np.where(cosines > ECHO, 0, cosines - dots(found.vectors, found.centre[None]))
     rivals = np.sort(telling, axis=0)[-RIVALS - 1 : -1].sum(axis=0) / RIVALS
     scores = np.where(cosines < RELATED, cosines + 2 * UNRELATED, telling - rivals + head_starts)
     costs = [
@@ -71,5 +71,5 @@ class Chooser:
         vectors = self._found.vectors
         for place, each in enumerate(self._found.excerpts):
             if each.text in excerpt.text:
-                self._overlap = np.maximum(self._overlap, vectors @ vectors[place])
+                self._overlap = np.maximum(self._overlap, dots(vectors[[place]], vectors)[0])
                 self._overlap[place] = 1

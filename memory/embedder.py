@@ -96,6 +96,12 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
+def dots(rows: Vectors, columns: Vectors) -> Vectors:
+    """Every pair's dot product. Unlike `@`, it starts no threads, and rounds alike in any shape."""
+    products: Vectors = np.einsum("ik,jk->ij", rows, columns)
+    return products
+
+
 class _Cache:
     """The newest vectors of one model. A text that one thread is embedding, the others wait for."""
 

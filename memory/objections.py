@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from folkmoot.memory.embedder import Embedder
+from folkmoot.memory.embedder import Embedder, dots
 from folkmoot.memory.passages import LONGEST, passages
 from folkmoot.records.addressing import Address
 from folkmoot.records.text import estimate_tokens
@@ -33,7 +33,7 @@ def open_objection(
         if challenge is None or (newest and turn.id >= sees_from):
             continue
         parts = _excerpt(turn.text, challenge.sentence)
-        if replies and (embedder.vectors(replies) @ embedder.vectors(parts).T).max() >= ANSWERS:
+        if replies and dots(embedder.vectors(replies), embedder.vectors(parts)).max() >= ANSWERS:
             continue
         newest = Recollection(
             kind="objection", text=" ".join(parts), speaker=turn.speaker, round=turn.round, turn=turn.id

@@ -7,7 +7,7 @@ from threading import Lock
 import numpy as np
 
 from folkmoot.memory.choosing import UNRELATED, Chooser, relevance
-from folkmoot.memory.embedder import Embedder
+from folkmoot.memory.embedder import Embedder, dots
 from folkmoot.memory.index import Entry, Index
 from folkmoot.memory.objections import open_objection
 from folkmoot.memory.passages import passages
@@ -111,7 +111,7 @@ class Memory:
         cue = self.embedder.vectors([query])
         with self._lock:
             found = self._index.nearest([(candidates, 100 + 10 * k)], cue)
-        chooser = Chooser(found, found.vectors @ cue[0])
+        chooser = Chooser(found, dots(cue, found.vectors)[0])
         while len(chooser.chosen) < k and chooser.take(lambda _: True):
             pass
         return chooser.chosen

@@ -14,7 +14,7 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
-from folkmoot.memory.embedder import Embedder, Vectors
+from folkmoot.memory.embedder import Embedder, Vectors, dots
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -120,13 +120,13 @@ STORE = Store()
 
 
 def _sketch(vectors: Vectors) -> NDArray[np.uint64]:
-    # Whole numbers add up exactly, so that no bit depends on the size of the batch.
-    return np.packbits(np.rint(vectors * 4096) @ _planes(vectors.shape[1]) > 0, axis=1).view(np.uint64)
+    # Whole numbers add up exactly, so that no bit depends on the processor.
+    return np.packbits(dots(np.rint(vectors * 4096), _planes(vectors.shape[1])) > 0, axis=1).view(np.uint64)
 
 
 @cache
 def _planes(width: int) -> Vectors:
-    return np.random.RandomState(0).choice([-1, 1], (width, BITS)).astype(np.float32)
+    return np.random.RandomState(0).choice([-1, 1], (width, BITS)).T.astype(np.float32, order="C")
 
 
 @cache

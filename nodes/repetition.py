@@ -10,9 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain, islice
 
-import numpy as np
-
-from folkmoot.memory.embedder import Embedder, Vectors
+from folkmoot.memory.embedder import Embedder, Vectors, dots
 from folkmoot.memory.passages import passages
 from folkmoot.records.text import words
 from folkmoot.records.turn import PublicTurn
@@ -125,9 +123,8 @@ def compare(speeches: Sequence[PublicTurn], embedder: Embedder, first: int = 0) 
         for place in range(step - start, len(part)):
             oldest, begin, end = edges[max(place - LOOKBACK, 0)], edges[place], edges[place + 1]
             oldest = max(oldest, begin - LOOKBACK_POINTS)
-            # Not `@`, whose rounding follows the shape: equal points must tie on every call.
-            cosines = np.einsum("ik,jk->ij", vectors[begin:end], vectors[oldest:begin])
-            yield Comparison(part[place], vectors[begin:end], said[oldest:begin], cosines, next(shares))
+            own, before = vectors[begin:end], vectors[oldest:begin]
+            yield Comparison(part[place], own, said[oldest:begin], dots(own, before), next(shares))
 
 
 def repeated_phrases(speeches: Sequence[PublicTurn], first: int = 0) -> Iterator[float]:

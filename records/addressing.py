@@ -33,7 +33,7 @@ _UNSPACED = (
 )
 _LETTER = re.compile(rf"[^\W{_UNSPACED}]|[\u0900-\u0963]")
 
-_CONTRAST = re.compile(r"\b(but|however|whereas|nevertheless)\b", re.IGNORECASE)
+_CONTRAST = re.compile(r"\b(?:but|however|whereas|nevertheless)\b", re.IGNORECASE)
 _YOU = re.compile(r"\byour?\b(?! know\b)", re.IGNORECASE)
 _REPLY = re.compile(r"\W*(?:yes|no,|exactly|true|agreed|I (?:\w+ )?agree|that(?:['’]s| is))\b", re.IGNORECASE)
 _OBJECTION = re.compile(
@@ -81,10 +81,12 @@ def _addresses(text: str, previous: str | None, roster: "_Roster") -> tuple[Addr
     named: list[str] = []  # the last to be named, whom "you" then means
     for place, sentence in enumerate(sentences(text)):
         targets: list[str] = []
-        for part, clause in enumerate(_CONTRAST.split(sentence)[::2]):
+        clauses = _CONTRAST.split(sentence)
+        for part, clause in enumerate(clauses):
             here = roster.find(clause)
             named = here or named
-            objects = bool(_OBJECTION.search(clause)) or (part > 0 and not here)
+            counters = part > 0 and not here and " not " not in clauses[part - 1]  # "not only ..., but"
+            objects = counters or bool(_OBJECTION.search(clause))
             replies = place == 0 and (_REPLY.match(clause) or _OBJECTION.search(clause))
             if here or _YOU.search(clause) or replies or (place == 1 and named and objects):
                 targets = named or ([previous] if previous in roster.names else [])

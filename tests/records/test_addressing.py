@@ -54,6 +54,7 @@ def heard(text):
             "I couldn't agree more with Ben. I don't disagree with Ana.",
             {"Ben Ruiz": False, "Ana Ruiz": False},
         ),
+        ("Ben is not only kind but wise.", {"Ben Ruiz": False}),
         ("I disagree.", {"Ana Ruiz": True}),
         ("What do you propose?", {"Ana Ruiz": False}),
         ("Rents are rising, but wages are not.", {}),
