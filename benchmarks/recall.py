@@ -3,7 +3,8 @@
     python benchmarks/recall.py DATA    # the folder that holds europolis_dqi.csv
 
 Fifty facts are hidden within the seven speeches of round 1. Each cue is the last turn, or one sentence
-of a real last speech. The facts and cues are model-written; recall's weights were chosen on the tuning set.
+of a real last speech. The facts and cues are model-written. Recall's weights were chosen on the first
+set, and the size of its shortlist and its lowest cosine on both.
 """
 
 import asyncio
