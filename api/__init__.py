@@ -8,12 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from folkmoot.graphs.deliberation import build_deliberation as build_deliberation
+    from folkmoot.graphs.judging import build_judging as build_judging
+    from folkmoot.graphs.reflection import build_reflection as build_reflection
     from folkmoot.graphs.state import record_of as record_of
     from folkmoot.models.scripted import ScriptedServer as ScriptedServer
+    from folkmoot.nodes.judges.case import Case as Case
+    from folkmoot.nodes.reasoning.mind import Mind as Mind
     from folkmoot.nodes.table import Move as Move
     from folkmoot.nodes.table import Table as Table
+    from folkmoot.presets.sotopia import read_sotopia as read_sotopia
     from folkmoot.records.errors import FolkmootError as FolkmootError
     from folkmoot.records.errors import InputError as InputError
+    from folkmoot.records.journal import read_journal as read_journal
     from folkmoot.records.persona import Persona as Persona
     from folkmoot.records.run import Run as Run
     from folkmoot.records.scenario import Scenario as Scenario
@@ -21,21 +27,40 @@ if TYPE_CHECKING:
     from folkmoot.records.turn import Turn as Turn
     from folkmoot.runner.deliberating import adeliberate as adeliberate
     from folkmoot.runner.deliberating import deliberate as deliberate
+    from folkmoot.runner.importing import import_transcript as import_transcript
+    from folkmoot.runner.importing import read_transcript as read_transcript
+    from folkmoot.runner.importing import read_transcripts as read_transcripts
+    from folkmoot.runner.judging import ajudge as ajudge
+    from folkmoot.runner.judging import judge as judge
+    from folkmoot.runner.reflecting import areflect as areflect
+    from folkmoot.runner.reflecting import reflect as reflect
     from folkmoot.runner.saved import load as load
+    from folkmoot.runner.study.running import arun_study as arun_study
+    from folkmoot.runner.study.running import run_study as run_study
 
 _MODULES = {
     "graphs.deliberation": ["build_deliberation"],
+    "graphs.judging": ["build_judging"],
+    "graphs.reflection": ["build_reflection"],
     "graphs.state": ["record_of"],
     "models.scripted": ["ScriptedServer"],
+    "nodes.judges.case": ["Case"],
+    "nodes.reasoning.mind": ["Mind"],
     "nodes.table": ["Move", "Table"],
+    "presets.sotopia": ["read_sotopia"],
     "records.errors": ["FolkmootError", "InputError"],
+    "records.journal": ["read_journal"],
     "records.persona": ["Persona"],
     "records.run": ["Run"],
     "records.scenario": ["Scenario"],
     "records.score": ["Score"],
     "records.turn": ["Turn"],
     "runner.deliberating": ["deliberate", "adeliberate"],
+    "runner.importing": ["read_transcript", "read_transcripts", "import_transcript"],
+    "runner.judging": ["judge", "ajudge"],
+    "runner.reflecting": ["reflect", "areflect"],
     "runner.saved": ["load"],
+    "runner.study.running": ["run_study", "arun_study"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

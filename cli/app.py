@@ -9,6 +9,8 @@ import typer
 from folkmoot.cli import commands
 from folkmoot.records.errors import FolkmootError
 
+_INTERRUPTED = 130  # what Typer turns Ctrl-C into
+
 app = typer.Typer(
     help="Run deliberations between LLM personas, judge them, and compare conditions.",
     no_args_is_help=True,
@@ -27,3 +29,8 @@ def main() -> None:
     except FolkmootError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except SystemExit as stopped:
+        if stopped.code != _INTERRUPTED:
+            raise
+        print("\nInterrupted. The same command goes on from here.", file=sys.stderr)
+        sys.exit(1)

@@ -12,9 +12,10 @@ _TOKENS_A_PERSONA = 150
 
 
 class Stakeholder(BaseModel):
-    role: str = Field(min_length=2, max_length=60)
-    name: str = Field(min_length=2, max_length=40)
-    position: str = Field(min_length=2, max_length=240)
+    # The lengths guide a server that can hold to them. A longer answer is no reason to ask again.
+    role: str = Field(min_length=2, json_schema_extra={"maxLength": 60})
+    name: str = Field(min_length=2, json_schema_extra={"maxLength": 40})
+    position: str = Field(min_length=2, json_schema_extra={"maxLength": 240})
 
 
 async def cast_personas(session: Session) -> Scenario:
@@ -41,7 +42,7 @@ async def cast_personas(session: Session) -> Scenario:
         ) from None
     personas: dict[str, Persona] = {}
     for place, stakeholder in enumerate(cast.stakeholders, 1):  # type: ignore[attr-defined]
-        name = tidy_name(stakeholder.name)
+        name = tidy_name(stakeholder.name[:100])
         if not name or name.casefold() in personas:
             name = f"{name} {place}".strip()
         personas[name.casefold()] = Persona(name=name, role=stakeholder.role, position=stakeholder.position)

@@ -31,17 +31,21 @@ def build_messages(
         rules=scenario.rules,
         max_sentences=scenario.max_sentences,
     )
-    card = templates.render("persona/card", me=view.me, label=view.label(view.me.name)) if view.me else ""
-    heading = templates.render("persona/heading", cut=start > 0)
-    shown = view.turns[start:]
-    if scenario.perspective == "mirrored" and view.me:
-        history = _mirrored(view, view.me.name, shown)
+    shown, me = view.turns[start:], view.me
+    if scenario.perspective == "mirrored" and me:
+        card = templates.render("persona/card", me=me, label=view.label(me.name))
+        history = _mirrored(view, me.name, shown)
         if not history or history[0][0] == "assistant":
-            history.insert(0, ("user", templates.render("persona/opening", cut=start > 0)))
+            history.insert(
+                0, ("user", templates.render("persona/opening", moment="cut" if start else "start"))
+            )
+        if history[-1][0] == "assistant" and not task:
+            history.append(("user", templates.render("persona/opening", moment="again")))
         parts = [("system", setting), ("system", card), *history, ("user", card if scenario.remind else "")]
     else:
-        lines = (line(view.label(turn.speaker), turn.kind, turn.text) for turn in shown)
-        transcript = "\n".join([heading, *lines]) if shown else ""
+        card = templates.render("persona/card", me=me, label=view.label(me.name), task=task) if me else ""
+        lines = [line(view.label(turn.speaker), turn.kind, turn.text) for turn in shown]
+        transcript = "\n".join([templates.render("persona/heading", cut=start > 0), *lines]) if lines else ""
         parts = [("system", setting), ("user", transcript), ("user", card)]
     parts = [(role, text) for role, text in [*parts, ("user", task)] if text]
     # Many chat templates demand that roles alternate.

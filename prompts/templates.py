@@ -37,7 +37,7 @@ class Templates:
     def render(self, template: str, /, **values: Any) -> str:
         try:
             text = self._environment.get_template(template).render(values)
-        except TemplateError as error:
+        except (TemplateError, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
             raise InputError(f"The template '{template}' cannot be rendered: {error}.") from None
         return _BLANK_LINES.sub("\n\n", text).strip()
 

@@ -63,7 +63,9 @@ class Document:
             child = node.get(key) if isinstance(node, dict) else node[key]
             if isinstance(child, str):  # a choice in its short form, about to get a setting
                 node[key] = {"name": child}
-            elif not isinstance(child, dict | list):
+            elif isinstance(child, dict | list):
+                node[key] = child.copy()  # a YAML alias may share it
+            else:
                 node[key] = {}
                 self.origins[(*path, key)] = origin
             node, path = node[key], (*path, key)
@@ -150,7 +152,7 @@ def _plain_words(problem: str) -> str:
 
 def _locate(root: yaml.Node, name: str) -> dict[KeyPath, str]:
     """Walk the tree with its aliases expanded, so that an alias bomb is refused before it is built."""
-    origins: dict[KeyPath, str] = {}
+    origins: dict[KeyPath, str] = {(): f"{name}:{root.start_mark.line + 1}"}
     pending: list[tuple[KeyPath, yaml.Node]] = [((), root)]
     while pending:
         path, node = pending.pop()

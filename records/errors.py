@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 
-class FolkmootError(Exception):
+class FolkmootError(RuntimeError):  # Studio hides the message of a plain Exception
     """Work failed or is incomplete. The message says why and what to do."""
 
     exit_code = 1

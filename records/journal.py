@@ -28,16 +28,16 @@ class Call(Record):
     usage: Usage = Usage()
 
 
-def read_journal(folder: Path) -> Iterator[Call]:
+def read_journal(folder: str | Path) -> Iterator[Call]:
     """Every call in a run's folder, oldest first."""
-    if (packed := folder / PACKED_FILE).exists():
+    if (packed := Path(folder, PACKED_FILE)).exists():
         try:
             with packed.open("rb") as file:
                 unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
                 yield from _calls(io.BufferedReader(unpacked))
         except zstandard.ZstdError:
             raise InputError(f"{packed} is damaged. Restore it, or move it away to go on.") from None
-    if (unpacked_yet := folder / OPEN_FILE).exists():
+    if (unpacked_yet := Path(folder, OPEN_FILE)).exists():
         with unpacked_yet.open("rb") as file:
             yield from _calls(file)
 

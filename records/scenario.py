@@ -147,6 +147,7 @@ class Scenario(Form):
     def _consistent(self) -> Self:
         if self.turns and "rounds" not in self.model_fields_set:
             self.rounds = math.ceil(self.turns / self.size)
+            self.model_fields_set.discard("rounds")  # so that it follows a later change of `turns`
         if not isinstance(self.personas, int):
             self._check_names([persona.name for persona in self.personas])
         if len({option.casefold() for option in self.options}) < len(self.options):

@@ -6,7 +6,7 @@ personas:
   - name: Robin
     position: Care should stay in human hands.
 perspective: mirrored
-turns: 10
+rounds: 5
 max_sentences: 3
 closing: true
 memory: false

@@ -6,7 +6,7 @@ personas:
   - name: Robin
     position: An omnivore diet is better.
 perspective: mirrored
-turns: 10
+rounds: 5
 max_sentences: 3
 closing: true
 memory: false

@@ -6,7 +6,7 @@ personas:
   - name: Robin
     position: Livestock should not be halved, since farmers and the countryside depend on it.
 perspective: mirrored
-turns: 10
+rounds: 5
 max_sentences: 3
 closing: true
 memory: false

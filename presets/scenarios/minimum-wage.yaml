@@ -6,7 +6,7 @@ personas:
   - name: Robin
     position: It should be €18, which people can live on.
 perspective: mirrored
-turns: 10
+rounds: 5
 max_sentences: 3
 closing: true
 memory: false

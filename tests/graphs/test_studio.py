@@ -1,0 +1,144 @@
+"""The real `langgraph dev` server, driven through its API as Studio drives it."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from langgraph_sdk import get_sync_client
+
+from folkmoot import ScriptedServer
+from folkmoot.nodes.moderators import MODERATORS
+
+ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.xdist_group("studio")
+
+
+@pytest.fixture(scope="module")
+def scripted():
+    with ScriptedServer(words=12) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def studio(scripted, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("studio")
+    shutil.copy(ROOT / "studio.json", folder)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    environment = (
+        os.environ
+        | scripted.environment
+        | {
+            "FOLKMOOT_MODEL": scripted.model,
+            "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")),
+            "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+            "LANGGRAPH_NO_VERSION_CHECK": "true",
+        }
+    )
+    command = [Path(sys.executable).with_name("langgraph"), "dev", "--config", "studio.json", "--no-browser"]
+    command += ["--no-reload", "--host", "127.0.0.1", "--port", str(port)]
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, (folder / "log").read_text()
+            time.sleep(0.2)
+        yield get_sync_client(url=f"http://127.0.0.1:{port}", api_key=None)
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def start(studio, given, graph="deliberation", **settings):
+    thread = studio.threads.create()["thread_id"]
+    return thread, studio.runs.wait(thread, graph, input=given, context=settings)
+
+
+def assistant(studio, graph="deliberation"):
+    return studio.assistants.search(graph_id=graph)[0]["assistant_id"]
+
+
+def test_it_lists_the_graphs_with_their_forms_and_subgraphs(studio):
+    listed = {each["graph_id"] for each in studio.assistants.search()}
+    assert listed == set(json.loads((ROOT / "studio.json").read_text())["graphs"])
+    schemas = studio.assistants.get_schemas(assistant(studio))
+    form = schemas["context_schema"]["properties"]
+    assert list(schemas["input_schema"]["properties"]) == ["topic"]
+    assert set(MODERATORS.built_in) < set(form["moderator"]["enum"])
+    assert {"majority", "ranked", "mediated"} < set(form["decision"]["enum"])
+    assert form["model"]["type"] == "string"
+    opened = studio.assistants.get_subgraphs(assistant(studio), recurse=True)
+    assert {"take_turns", "decide", "judge", "take_turns|bdi", "take_turns|mro"} <= set(opened)
+    assert studio.assistants.get_graph(assistant(studio), xray=True)["edges"]
+
+
+def test_a_run_starts_from_an_empty_input(studio):
+    _, state = start(studio, {})
+    assert (len(state["turns"]), state["ended_by"]) == (35, "rounds")
+    assert state["turns"][-1]["recalled"]
+    assert "measures" in {score["judge"] for score in state["scores"]}
+
+
+def test_a_run_starts_from_a_topic_alone(studio):
+    _, state = start(studio, {"topic": "Should school start later?"}, rounds=1, reasoning=["bdi", "mro"])
+    assert state["scenario"]["topic"] == "Should school start later?"
+    assert [set(turn["reasoning"]) for turn in state["turns"]] == [{"bdi", "mro"}] * 4
+
+
+@pytest.mark.parametrize(
+    ("moderator", "decision"),
+    [
+        ("simultaneous", "majority"),
+        ("random", "ranked"),
+        ("free", "mediated"),
+        ("responsive", "none"),
+        ("facilitator", "none"),
+    ],
+)
+def test_policies_and_decisions_are_chosen_in_the_form(studio, moderator, decision):
+    _, state = start(studio, {}, preset="energy", moderator=moderator, decision=decision, rounds=2, judges=[])
+    assert (state["scenario"]["moderator"], state["ended_by"]) == (moderator, "rounds")
+    assert (state["decision"] or {"method": "none"})["method"] == decision
+
+
+def test_a_person_moderates_through_interrupts(studio):
+    thread, state = start(studio, {}, preset="energy", moderator="human", judges=[])
+    for answer in ("Robin", "/end"):
+        assert state["__interrupt__"][0]["value"]["to"] == "Moderator"
+        state = studio.runs.wait(thread, "deliberation", command={"resume": answer})
+    assert (state["turns"][0]["speaker"], state["ended_by"]) == ("Robin", "moderator")
+
+
+def test_a_fork_recalls_nothing_of_the_abandoned_branch(studio, scripted):
+    scripted.reply = lambda request: (
+        f"The abandoned branch made its point number {request.seed} about reactors."
+    )
+    thread, _ = start(studio, {}, preset="energy", memory=True, rounds=3, judges=[])
+    history = studio.threads.get_history(thread, limit=50)
+    opening = next(step for step in reversed(history) if step["next"] == ["moderate"])
+    scripted.reply = None
+    scripted.requests.clear()
+    state = studio.runs.wait(thread, "deliberation", input=None, checkpoint=opening["checkpoint"])
+    assert len(state["turns"]) == 8
+    assert any(turn["recalled"] for turn in state["turns"])
+    assert not any("abandoned" in request.text for request in scripted.requests)
+
+
+def test_a_bad_setting_is_explained(studio):
+    with pytest.raises(Exception, match="Did you mean 'bdi'"):
+        start(studio, {}, reasoning=["bdii"])
