@@ -57,9 +57,10 @@ def main() -> None:
     scenario = {
         "topic": art.topic,
         "personas": [persona.model_dump() for persona in art.cast[:3]],
-        "rounds": 4,
+        "rounds": 3,
+        "memory": False,
         "rules": ["no_repeats"],
-        "sampling": {"max_tokens": 60},
+        "sampling": {"max_tokens": 50},
         "judges": [],
         "model": arguments.model,
     }
