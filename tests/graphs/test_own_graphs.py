@@ -1,6 +1,7 @@
 """The compiled graph in a user's hands: streamed, checkpointed, forked and nested."""
 
 import asyncio
+from pathlib import Path
 from typing import TypedDict
 
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
@@ -48,8 +49,7 @@ def test_a_checkpoint_forks_and_a_thread_starts_afresh(server, town):
         "Forked."
     ] * 4
     assert (fresh["scenario"].topic, len(fresh["turns"]), fresh["usage"].calls) == ("New", 6, 6)
-    with open("checkpoints.db", "rb") as database:
-        assert server.key.encode() not in database.read()
+    assert server.key.encode() not in Path("checkpoints.db").read_bytes()
 
 
 def test_it_nests_in_another_graph(town):

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -13,7 +14,7 @@ def test_each_prompt_extends_the_last_ones_shared_text(server, town):
     assert len({request.messages[0]["content"] for request in server.requests}) == 1
     assert {tuple(m["role"] for m in request.messages) for request in server.requests} == {("system", "user")}
     shared = [request.messages[1]["content"].partition("\n\nYou are")[0] for request in server.requests[1:]]
-    assert all(later.startswith(earlier) for earlier, later in zip(shared, shared[1:], strict=False))
+    assert all(later.startswith(earlier) for earlier, later in pairwise(shared))
 
 
 def test_mirrored_agents_see_their_own_turns_as_the_assistants(server):

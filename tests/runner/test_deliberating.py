@@ -145,7 +145,7 @@ def test_one_refused_turn_is_a_marked_pass_and_three_are_an_error(server, town):
     run = deliberate(town, out="one")
     assert (run.turns[1].kind, list(run.turns[1].failures)) == ("pass", ["speech"])
     server.reply = lambda request: refusal
-    with pytest.raises(FolkmootError, match="3 turns in a row.*refused"):
+    with pytest.raises(FolkmootError, match=r"3 turns in a row.*refused"):
         deliberate(town, out="all")
 
 
