@@ -1,9 +1,9 @@
 """A transcript as a model judge reads it, with nothing in its form that tells one condition from another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from string import ascii_uppercase
 
 from folkmoot.nodes.prompting import line
@@ -19,6 +19,7 @@ _CONVICTION = re.compile(
     r"|(?:(?<=conviction )|(?<=confidence )|(?<=certainty ))(?:(?:is|of|at) )+\d{1,3} ?(?:%|per ?cent)",
     re.IGNORECASE,
 )
+_LETTER = "[0-9A-Za-zÀ-ÿ]"  # not `\w`, since Chinese and Japanese join a name to the next word
 _LABEL = re.compile(r"\bSpeaker (?:[A-Z]|\d+)\b")
 
 
@@ -57,11 +58,14 @@ class Blinded:
             for seat, name in enumerate(names)
         }
         self.names = {label: name for name, label in self.labels.items()}
-        self._roles = {
-            known_as: self.labels[name]
-            for name, known_as in view_of(run.scenario, [], None).labels.items()
-            if known_as not in (name, self.labels[name])
-        }
+        roles: dict[str, str] = {}
+        for name, role in view_of(run.scenario, [], None).labels.items():
+            if role not in (name, self.labels[name]):
+                spellings = (role, role.title(), role[0].lower() + role[1:])
+                forms = [*spellings[:2], *(f"{the} {each}" for the in ("the", "The") for each in spellings)]
+                roles |= dict.fromkeys(forms, self.labels[name])
+        self._without_roles = _replacer(roles)
+        self._spellings = cache(self._spell)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -78,24 +82,16 @@ class Blinded:
 
     def hide(self, text: str) -> str:
         """The text with labels in place of names, and without a stated conviction."""
-        forms = {}
-        for name in () if self._named else named_in(text, self.labels):
-            parts = [part for part in name.split() if len(part) > 1 and part[0].isupper()]
-            for part in parts[:1] + parts[-1:]:
-                if named_in(f"I agree with {part}.", self.labels) == [name]:
-                    forms[part] = self.labels[name]
-            forms[name] = self.labels[name]
-        for role, label in self._roles.items():
-            for spelling in (role, role.title(), role[0].lower() + role[1:]):
-                forms |= {f"the {spelling}": label, f"The {spelling}": label}
-            forms |= {role: label, role.title(): label}
-        if forms:
-            either = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
-            # Letters with case only, since Chinese and Japanese join a name to the next word.
-            text = re.sub(
-                rf"(?<![0-9A-Za-zÀ-ӿ])(?:{either})(?![0-9A-Za-zÀ-ӿ])", lambda found: forms[found[0]], text
-            )
+        named = () if self._named else named_in(text, self.labels)
+        forms = {form: self.labels[name] for name in named for form in self._spellings(name)}
+        text = self._without_roles(_replacer(forms)(text))
         return _CONVICTION.sub("[…]", text) if self._simulated else text
+
+    def _spell(self, name: str) -> list[str]:
+        """The name, and its first and last words where they are nobody else's."""
+        parts = [part for part in name.split() if len(part) > 1 and part[0].isupper()]
+        own = (part for part in parts[:1] + parts[-1:] if named_in(f"Ask {part}.", self.labels) == [name])
+        return [name, *own]
 
     def revealed(self, score: Score, **changes: object) -> Score:
         """A score in the model's terms, with the record's names and turn ids."""
@@ -114,3 +110,11 @@ class Blinded:
             text,
         )
         return _LABEL.sub(lambda found: self.names.get(found[0], found[0]), text)
+
+
+def _replacer(forms: Mapping[str, str]) -> Callable[[str], str]:
+    if not forms:
+        return str
+    either = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!{_LETTER})(?:{either})(?!{_LETTER})")
+    return partial(pattern.sub, lambda found: forms[found[0]])

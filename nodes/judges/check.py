@@ -86,7 +86,12 @@ async def check(bench: Bench, rubric: Rubric) -> Outcome:
     bench = Bench(bench.session, bench.model, f"check/{key[:8]}", "")
     scope = await loop_scope()
     if server is None:
-        return await scope.once((key, bench.session.caller), lambda: _examine(bench, rubric))
+        chat = bench.session.objects.models[bench.model]
+
+        async def of_this_object() -> tuple[Outcome, object]:
+            return await _examine(bench, rubric), chat  # kept, so that its id stays its own
+
+        return (await scope.once((key, id(chat)), of_this_object))[0]
     file = _folder() / f"{key}.json"
 
     async def remembered() -> Outcome:
@@ -143,11 +148,11 @@ async def _miss(bench: Bench, rubric: Rubric, pair: Pair, number: int) -> str | 
 
 
 async def _server(bench: Bench) -> str | None:
-    """What tells this model from another of its name. None for an object that has no address."""
+    """What tells this model from another of its name. None for an object that names no model."""
     if (chat := bench.session.objects.models.get(bench.model)) is not None:
         client = getattr(chat, "root_async_client", chat)
         address = getattr(client, "base_url", None) or getattr(chat, "anthropic_api_url", None)
-        return f"{address} {getattr(chat, 'temperature', None)}" if address else None
+        return f"{address} {getattr(chat, 'temperature', None)}" if ":" in bench.model else None
     provider, _, name = bench.model.partition(":")
     if provider != "local":
         return (await connect(bench.model)).url

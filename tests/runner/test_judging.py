@@ -356,3 +356,18 @@ def test_the_graph_starts_from_a_path_or_a_record(server, talk):
     from_record = asyncio.run(build_judging(**form).ainvoke({"run": talk}))
     assert len(from_path["scores"]) == len(from_record["run"].scores) == 6
     assert list(graph.get_input_jsonschema()["properties"]) == ["source"] and not Path("runs").exists()
+
+
+def test_a_coder_codes_each_turn_and_replaces_only_its_own(cli, talk):
+    rows = [f"Close street {n} now.,0,a\nBecause trade {n} needs cars we should wait.,1,b" for n in range(10)]
+    Path("coded.csv").write_text("\n".join(["text,reasons,tone", *rows]))
+    talk.save(Path("run"))
+    for label in ("reasons", "tone", "reasons"):
+        if not Path(label).exists():
+            assert cli("fit", "coded.csv", "--text", "text", "--label", label, "--out", label).returncode == 0
+        assert cli("judge", "run", "--coder", label).returncode == 0
+    run = load("run")
+    assert [(s.dimension, s.turn) for s in run.scores] == [
+        (d, n) for d in ("tone", "reasons") for n in (1, 2, 3, 4)
+    ]
+    assert run.usage.calls == 0 and [each.judge for each in run.judgings] == ["coder"]
