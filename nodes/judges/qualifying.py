@@ -34,7 +34,7 @@ async def qualify(bench: Bench, rubric: Rubric | None, judging: Judging) -> Benc
     rubrics = [rubric] if rubric and pairs_of(rubric) else []
     if not (rubric and needed_of(rubric)):
         rubrics.append(await asyncio.to_thread(bundled, "dqi"))
-        judging.note = "It has too few contrast pairs of its own, so the model was checked on those of dqi."
+        judging.note = "With too few contrast pairs of its own, it needs the check of dqi."
     for each in rubrics:
         try:
             outcome = await check(bench, each)
