@@ -5,6 +5,7 @@ python benchmarks/check_stats.py DATA_FOLDER [--only tables agreement fit simula
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -79,11 +80,12 @@ def agreement(data: Path) -> Checks:
 def fit(data: Path) -> Checks:
     scores = []
     for label in ("justification", "common_good", "respect", "interactivity"):
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), os.times().children_user
         ours = folkmoot("fit", data / "europolis_dqi.csv", "--text", "text", "--label", label)
-        took = time.perf_counter() - start
+        took, cpu = time.perf_counter() - start, os.times().children_user - cpu
         scores.append(ours["macro_f1"])
-        yield took < 60, f"{label}: macro-F1 {ours['macro_f1']:.3f}, kappa {ours['kappa']:.3f}, {took:.0f} s"
+        quality = f"macro-F1 {ours['macro_f1']:.3f}, kappa {ours['kappa']:.3f}"
+        yield took < 60, f"{label}: {quality}, {took:.0f} s ({cpu:.0f} s of CPU)"
     yield np.mean(scores) >= 0.5, f"mean macro-F1: {np.mean(scores):.3f} (0.50)"
 
 
