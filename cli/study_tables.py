@@ -45,7 +45,7 @@ def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
         print(shown(f"{each.factor}: {each.level}, against {each.control}"))
         lines = [f"{key}: {value}" for key, value in each.keys.items()]
         for sign, changed in (("+", each.added), ("-", each.dropped)):
-            lines += _first_of([f"{sign} {line}" for line in changed])
+            lines += _first_of([f"{sign}   {line}" for line in changed])
         if not each.added and not each.dropped:
             lines.append("The prompts are worded the same.")
         print(*(f"  {shown(line[:160])}{'…' * (len(line) > 160)}" for line in lines), "", sep="\n")

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from folkmoot.models.prices import Price
 from folkmoot.records.usage import Usage
 from folkmoot.runner.study.cells import Cell
 from folkmoot.runner.study.factors import level_name
 from folkmoot.runner.study.ledger import Ledger
-from folkmoot.runner.study.rehearsal import rehearse
+from folkmoot.runner.study.rehearsal import price_of, rehearse
+from folkmoot.stats.design import CONTROL_NAMES
 
 MOST_REHEARSALS = 24  # past this, only some of the scenarios are played, and stand for the rest
 
@@ -56,13 +56,13 @@ async def forecast(ledger: Ledger) -> Forecast:
         left[tuple(cell.levels.values())] += 1
 
     step = -(-len(record.scenarios) // max(1, MOST_REHEARSALS // len(conditions)))
-    prices: dict[str, Price | None] = {}
+    prices = {model: price_of(model) for model in ledger.plan.models}
     rows, wording, casts = [], {}, []
     for levels, cells in conditions.items():
         played = [await rehearse(cell, prices) for cell in cells[::step]]
-        wording[levels] = played[0][0].wording
-        casts += [usage for _, usage in played if usage.calls]
-        usage = _mean_times([rehearsal.usage for rehearsal, _ in played], left[levels])
+        wording[levels] = played[0].journal.wording
+        casts += [each.casting for each in played if each.casting.calls]
+        usage = _mean_times([each.journal.usage for each in played], left[levels])
         rows.append(Condition(cells[0].levels, len(cells) * record.replicates, left[levels], usage))
     first = {levels: cells[0] for levels, cells in conditions.items()}
     return Forecast(
@@ -83,7 +83,10 @@ def _differences(
     ledger: Ledger, cells: dict[tuple[str, ...], Cell], wording: dict[tuple[str, ...], list[str]]
 ) -> Iterator[Difference]:
     record = ledger.plan.record
-    control = {factor: record.control.get(factor, levels[0]) for factor, levels in record.factors.items()}
+    control = {
+        factor: next((level for level in levels if level.casefold() in CONTROL_NAMES), levels[0])
+        for factor, levels in record.factors.items()
+    } | record.control
     base = tuple(control.values())
     before = cells[base].setup.scenario.model_dump(mode="json", exclude={"digests"})
     for factor, levels in record.factors.items():

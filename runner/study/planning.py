@@ -15,7 +15,8 @@ from folkmoot.records.study import MAX_CELLS, MAX_CONDITIONS, MAX_RUNS, Study, S
 from folkmoot.runner.study.cells import Cell
 from folkmoot.runner.study.factors import Factor, read_control, read_factors
 from folkmoot.runner.study.inert import check_factors_matter
-from folkmoot.runner.study.reading import StudyFile, StudySource, read_study
+from folkmoot.runner.study.primary import read_primary
+from folkmoot.runner.study.reading import StudyFile, StudySource, read_study, root_of
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,15 @@ class Plan:
         return ((cell, number) for number in range(1, self.study.replicates + 1) for cell in self.cells)
 
     @property
+    def models(self) -> set[str]:
+        scenarios = (cell.setup.scenario for cell in self.cells)
+        others = (model for each in scenarios for model in (each.moderator_model, each.judge_model) if model)
+        return {*self.record.models, *others}
+
+    @property
     def is_embedded(self) -> bool:
         """Whether a model that this machine itself would serve takes part."""
-        scenarios = (cell.setup.scenario for cell in self.cells)
-        others = {model for each in scenarios for model in (each.moderator_model, each.judge_model) if model}
-        return any(model.startswith("local:") for model in (*self.record.models, *others))
+        return any(model.startswith("local:") for model in self.models)
 
 
 def plan_study(source: StudySource, *flags: Change) -> Plan:
@@ -54,7 +59,7 @@ def plan_study(source: StudySource, *flags: Change) -> Plan:
         factors={factor.name: list(factor.levels) for factor in factors},
         replicates=study.replicates,
         control=control,
-        primary=study.primary,
+        primary=read_primary(study.primary, cells, file, any(root_of(f.key) == "judges" for f in flags)),
         models=list(dict.fromkeys(played_by)),
         slots=[cell.slot(number) for number in range(1, study.replicates + 1) for cell in cells],
     )

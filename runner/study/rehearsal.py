@@ -3,10 +3,11 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from folkmoot.models.invented import invent_instance, invent_text
 from folkmoot.models.prices import FREE, Price, find_price
@@ -22,13 +23,15 @@ from folkmoot.runner.study.cells import Cell
 
 SPEECH_WORDS = 80
 _WORDS_A_TOKEN = 0.6  # of the made-up sentences
-_RECOGNISABLE = 24  # characters
+_RECOGNISABLE = 20  # characters
+
+Prices = Mapping[str, Price | None]  # by the model's name
 
 
 class Rehearsal(Journal):
     """A journal that has an answer to every call, so that none is made."""
 
-    def __init__(self, prices: dict[str, Price | None]) -> None:
+    def __init__(self, prices: Prices) -> None:
         super().__init__()
         self._prices = prices
         self._lines: dict[str, None] = {}
@@ -43,18 +46,15 @@ class Rehearsal(Journal):
         prompt = "\n".join(message["content"] for message in request["messages"])
         self._lines |= dict.fromkeys(prompt.splitlines())
         usage = Usage(calls=1, input_tokens=estimate_tokens(prompt), output_tokens=estimate_tokens(reply))
-        if (model := request["model"]) not in self._prices:
-            self._prices[model] = _price_of(model)
-        usage.cost = price(usage) if (price := self._prices[model]) else None
+        usage.cost = price(usage) if (price := self._prices.get(request["model"])) else None
         self.usage += usage
         return Call(place=place, request={}, reply=reply, usage=usage)
 
     @property
     def wording(self) -> list[str]:
-        """The lines of all the prompts, each once, with an ellipsis for what was made up."""
-        made_up = re.compile(f"(?:{'|'.join(map(re.escape, self._made_up)) or '$^'}).*")
-        lines = (made_up.sub("…", line).strip() for line in self._lines)
-        return list(dict.fromkeys(filter(None, lines)))
+        """The lines of all the prompts, but for those that quote a made-up reply or outline JSON."""
+        left_out = re.compile("|".join([r'^\s*(\{"|$)', *map(re.escape, self._made_up)]))
+        return [line for line in self._lines if not left_out.search(line)]
 
     def _invent(self, random: Random, request: dict[str, Any]) -> str:
         if schema := request.get("schema"):
@@ -73,13 +73,18 @@ class Rehearsal(Journal):
         return value
 
 
-async def rehearse(cell: Cell, prices: dict[str, Price | None]) -> tuple[Rehearsal, Usage]:
-    """The cell's first run, and what casting for it would use."""
-    cast, casting = None, Rehearsal(prices)
+class Played(NamedTuple):
+    run: Run
+    journal: Rehearsal
+    casting: Usage
+
+
+async def rehearse(cell: Cell, prices: Prices) -> Played:
+    """The cell's first run."""
+    cast, casting, journal = None, Rehearsal(prices), Rehearsal(prices)
     if cell.needs_cast:
         cast = (await _play(cell.casting(1)[1], casting)).scenario.cast
-    await _play(cell.replicate(1, cast), rehearsal := Rehearsal(prices))
-    return rehearsal, casting.usage
+    return Played(await _play(cell.replicate(1, cast), journal), journal, casting.usage)
 
 
 async def _play(setup: Setup, journal: Rehearsal) -> Run:
@@ -92,7 +97,7 @@ async def _play(setup: Setup, journal: Rehearsal) -> Run:
     return current.run
 
 
-def _price_of(model: str) -> Price | None:
+def price_of(model: str) -> Price | None:
     provider, _, name = model.partition(":")
     if provider in ("local", "ollama", "lmstudio"):
         return FREE

@@ -1,0 +1,14 @@
+# Five two-sided discussions: plain, with memory, and with slow thinking.
+scenario: [minimum-wage, livestock, energy, care-robots, diet]
+factors:
+  thinking:
+    plain: {}
+    memory: {memory: true}
+    slow: {reasoning: [slow], carry_over: true} # it takes stock from one turn to the next
+replicates: 4
+primary: [measures.repeated_points, discourse.answered]
+
+judges: [discourse, measures]
+memory: false
+enforce: false
+carry_over: false
