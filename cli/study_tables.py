@@ -20,8 +20,10 @@ MOST_LINES = 6  # of a list that could be long
 
 
 def describe_design(record: StudyRecord) -> str:
-    conditions = len(record.slots) // len(record.scenarios) // record.replicates
-    sizes = {"scenario": len(record.scenarios), "condition": conditions, "replicate": record.replicates}
+    whose = len({(slot.scenario, slot.speaker) for slot in record.slots})
+    conditions = len(record.slots) // whose // record.replicates
+    noun = "speaker" if record.kind == "reflection" else "scenario"
+    sizes = {noun: whose, "condition": conditions, "replicate": record.replicates}
     grid = " × ".join(counted(size, noun) for noun, size in sizes.items())
     return shown(f"{record.name}: {grid} = {counted(len(record.slots), 'run')}.")
 
@@ -29,7 +31,8 @@ def describe_design(record: StudyRecord) -> str:
 def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
     record, study = ledger.plan.record, ledger.plan.study
     print(describe_design(record))
-    print(shown(f"Scenarios: {shorten(', '.join(record.scenarios), 400)}"))
+    sources = "Transcripts" if study.transcripts else "Scenarios"
+    print(shown(f"{sources}: {shorten(', '.join(record.scenarios), 400)}"))
     print(shown(f"Models: {', '.join(record.models)}"), end="\n\n")
     factors = list(record.factors) or ["condition"]
     rows = [
@@ -52,12 +55,11 @@ def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
 
     calls, read, written, cost = _figures(usage := forecast.usage)
     print(f"Estimate: {calls} calls, {read} tokens in, {written} out, cost {cost}.")
-    played = (
-        f"{forecast.rehearsed} of the scenarios"
-        if forecast.rehearsed < len(record.scenarios)
-        else "each cell"
+    played = "a sample of the cells" if forecast.sampled else "each cell"
+    print(
+        f"It comes from playing {played} with made-up replies. "
+        "It leaves out the cache, retries, early endings and the check of a judge."
     )
-    print(f"It comes from playing {played} with made-up replies, and counts on no cache, retry or early end.")
     in_all = ledger.usage + usage
     for cap, needed in (("max_calls", in_all.calls), ("max_cost", in_all.cost)):
         if (limit := getattr(study, cap)) and needed and needed > limit:
@@ -71,6 +73,10 @@ def print_results(results: StudyResults) -> None:
     _print_conditions(results)
     errors = Counter(outcome.error for outcome in results.outcomes.values() if outcome.status == "failed")
     print_list("Failures", _first_of([f"{counted(n, 'run')}: {error}" for error, n in errors.most_common()]))
+    unscored = Counter(why for outcome in results.outcomes.values() for why in outcome.unscored)
+    print_list(
+        "Not scored", _first_of([f"{counted(n, 'run')}, by {why}" for why, n in unscored.most_common()])
+    )
     if comparison := results.comparison:
         from folkmoot.stats.layout import comparison_tables
 

@@ -9,8 +9,9 @@ from folkmoot.records.base import Record
 from folkmoot.records.errors import InputError
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import RUN_FILE, Run
-from folkmoot.records.score import Score
+from folkmoot.records.score import Judging, Score
 from folkmoot.records.text import words
+from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 
 ALONGSIDE = ("words", "windowed_turns", "cut_off_turns")  # each can fake an effect
@@ -25,6 +26,7 @@ class Outcome(Record):
     usage: Usage = Usage()
     alongside: dict[str, int] = {}
     scores: dict[str, float | None] = {}  # such as "dqi.total"
+    unscored: list[str] = []  # why a judge gave no scores at all
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -36,23 +38,59 @@ class Outcome(Record):
             sum(turn.sees_from > 1 for turn in spoken),
             sum(turn.truncated for turn in spoken),
         )
-        scores = scores_of_the_whole(run.scores) | _of_the_decision(run)
+        # A record keeps what other models made of it, which must not be averaged in.
+        own = [score for score in run.scores if score.model in (None, run.scenario.judge_model)]
+        unfit = [
+            f"{each.judge}: {each.note}"
+            for each in run.judgings
+            if each.check == "failed" and each.model == run.scenario.judge_model
+        ]
+        scores = scores_of_the_whole(own) | _of_the_decision(run)
         alongside = dict(zip(ALONGSIDE, counts, strict=True))
-        return cls(status="complete", usage=run.usage, alongside=alongside, scores=scores)
+        return cls(status="complete", usage=run.usage, alongside=alongside, scores=scores, unscored=unfit)
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def read(cls, folder: Path, *, reflected: bool = False) -> Self:
+        if not (folder / RUN_FILE).exists():
+            return cls()
         try:
-            return cls.saved(Run.read(folder), folder) if (folder / RUN_FILE).exists() else cls()
+            run = Run.read(folder)
+            return cls.of(dialogue_of(run) if reflected else run).with_journal(folder)
         except InputError as damaged:
             return cls(status="failed", error=str(damaged))
 
-    @classmethod
-    def saved(cls, run: Run, folder: Path) -> Self:
-        outcome = cls.of(run)
-        if run.status != "complete":  # after a kill, the journal knows of calls that the record does not
-            outcome.usage = Journal(folder).usage
-        return outcome
+    def with_journal(self, folder: Path) -> Self:
+        """After a kill, the journal knows of calls that the record does not."""
+        return self if self.status == "complete" else self.model_copy(update={"usage": Journal(folder).usage})
+
+
+def dialogue_of(run: Run) -> Run:
+    """A reflection study's run as its tables see it: the exchanges are the turns, the ratings the scores."""
+    reflection = run.reflections[0]
+    said = [
+        (number, speaker, text)
+        for number, each in enumerate(reflection.exchanges, 1)
+        for speaker, text in (("Guide", each.question), (reflection.speaker, each.answer))
+        if text
+    ]
+    turns = [
+        Turn(id=n, round=number, speaker=who, text=text) for n, (number, who, text) in enumerate(said, 1)
+    ]
+    scores = list(reflection.ratings)
+    if scores:
+        mean: dict[str, object] = {
+            "dimension": "mean",
+            "value": reflection.mean,
+            "reason": "The mean of the ratings.",
+            "turns": [],
+        }
+        scores.insert(0, scores[0].model_copy(update=mean))
+    judging = Judging(
+        judge="reflection", model=reflection.rater, check=reflection.check, note=reflection.note
+    )
+    scenario = run.scenario.model_copy(update={"judge_model": reflection.rater})
+    seen = {"scenario": scenario, "turns": turns, "scores": scores, "judgings": [judging], "decision": None}
+    return run.model_copy(update=seen)
 
 
 def _of_the_decision(run: Run) -> dict[str, float | None]:

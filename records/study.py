@@ -30,6 +30,9 @@ class Study(Form):
     """The study's own keys. Its file may also hold any key of a scenario, which then applies to every run."""
 
     scenario: Sources = []
+    transcripts: Sources = []  # in place of `scenario`, for a reflection study
+    speakers: Annotated[int, Field(ge=1)] | Annotated[Many[str], Field(min_length=1)] = 1
+    models: Many[str] = Field(default=[], max_length=16)  # each guides each other
     factors: dict[str, Any] = Field(default={}, max_length=MAX_FACTORS)
     replicates: int = Field(default=1, ge=1)
     control: dict[str, Any] = {}  # factor: level
@@ -39,8 +42,15 @@ class Study(Form):
 
     @model_validator(mode="after")
     def _has_something_to_run(self) -> Self:
-        if not self.scenario:
+        if self.scenario and self.transcripts:
+            raise fault("give `scenario` to deliberate or `transcripts` to reflect, not both.", "transcripts")
+        if not self.scenario and not self.transcripts:
             raise fault("the key 'scenario' is missing. Name a preset or a file.")
+        for key in ("speakers", "models"):
+            if self.scenario and key in self.model_fields_set:
+                raise fault(f"`{key}` is for a reflection study, which has `transcripts`.", key)
+        if len(set(self.models)) == 1:
+            raise fault("give at least two `models`, or one as `model`.", "models")
         return self
 
 
@@ -48,7 +58,8 @@ class Slot(Record):
     """One run's place in the design."""
 
     run: str  # the name of its folder, under runs/
-    scenario: str
+    scenario: str  # or the transcript
+    speaker: str | None = None  # in a reflection study
     replicate: int  # from 1
     levels: dict[str, str]  # factor: level
 
@@ -59,6 +70,7 @@ class StudyRecord(Record):
     format: int = FORMAT
     name: str
     version: str
+    kind: Literal["deliberation", "reflection"] = "deliberation"
     status: Literal["complete", "incomplete"] = "incomplete"
     error: str | None = None  # why it is incomplete
     scenarios: list[str]

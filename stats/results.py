@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, Outcome
+from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, Outcome, dialogue_of
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.tables import write_table
@@ -31,9 +31,11 @@ class StudyResults:
     def read(cls, folder: Path) -> Self:
         """The results as the runs' records now have them."""
         record = StudyRecord.read(folder)
-        return cls(
-            folder, record, {slot.run: Outcome.read(folder / RUNS / slot.run) for slot in record.slots}
-        )
+        reflected = record.kind == "reflection"
+        found = {
+            slot.run: Outcome.read(folder / RUNS / slot.run, reflected=reflected) for slot in record.slots
+        }
+        return cls(folder, record, found)
 
     def __repr__(self) -> str:
         return f"<Study: {self.count('complete')} of {len(self.outcomes)} runs complete, in {self.folder}>"
@@ -89,10 +91,12 @@ class StudyResults:
 
     @property
     def _design(self) -> list[str]:
-        return ["scenario", "replicate", *self.record.factors]
+        whom = ["reflecting"] if self.record.kind == "reflection" else []
+        return ["scenario", *whom, "replicate", *self.record.factors]
 
     def _place(self, slot: Slot) -> list[Any]:
-        return [slot.scenario, slot.replicate, *(slot.levels[factor] for factor in self.record.factors)]
+        whom = [slot.speaker] if self.record.kind == "reflection" else []
+        return [slot.scenario, *whom, slot.replicate, *(slot.levels[name] for name in self.record.factors)]
 
     @property
     def _columns(self) -> list[str]:
@@ -120,7 +124,7 @@ class StudyResults:
         rows = (
             [*self._place(slot), slot.run, True, *(getattr(item, key) for key in keys)]
             for slot, run in self.read_runs()
-            for item in getattr(run, part)
+            for item in getattr(dialogue_of(run) if slot.speaker else run, part)
         )
         own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in keys]
         return _frame(rows, [*self._design, "run", "simulated", *own])

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from folkmoot.nodes.setup import Setup
 from folkmoot.records.base import derive_seed, digest
@@ -12,6 +12,7 @@ from folkmoot.records.persona import Persona
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.study import Slot
+from folkmoot.runner.study.work import Deliberating
 
 T = TypeVar("T")
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Cell:
     scenario: str
+    speaker: str | None
     levels: dict[str, str]
     setup: Setup
 
@@ -26,6 +28,7 @@ class Cell:
         return Slot(
             run=f"{self._name}_{replicate:03}",
             scenario=self.scenario,
+            speaker=self.speaker,
             replicate=replicate,
             levels=self.levels,
         )
@@ -33,7 +36,8 @@ class Cell:
     @cached_property
     def _name(self) -> str:
         levels = sorted(self.levels.items())
-        return folder_name([self.scenario, *(level for _, level in levels)], [self.scenario, levels])
+        whose = [self.scenario, *([self.speaker] if self.speaker else [])]
+        return folder_name([*whose, *(level for _, level in levels)], [*whose, levels])
 
     @property
     def models(self) -> list[str]:
@@ -42,30 +46,33 @@ class Cell:
         return Run(scenario=scenario).speaking_models or [str(scenario.model)]
 
     @property
+    def settings(self) -> dict[str, Any]:
+        return self.setup.scenario.model_dump(mode="json", exclude={"digests"})
+
+    @property
     def needs_cast(self) -> bool:
         return isinstance(self.setup.scenario.personas, int)
 
-    def casting(self, replicate: int) -> tuple[str, Setup]:
+    def casting(self, replicate: int) -> tuple[str, Deliberating]:
         """A run of no rounds that only casts, and its name, which conditions on the same topic share."""
         scenario = self.setup.scenario
         brief = {key: getattr(scenario, key) for key in ("topic", "situation", "personas", "seed")}
         name = f"{folder_name([self.scenario], [self.scenario, brief])}_{replicate:03}"
         how = {key: getattr(scenario, key) for key in ("model", "sampling", "prompts", "version")}
         only_casts = Scenario(
-            **brief | how | {"seed": self._seed(replicate)}, rounds=0, memory=False, judges=[]
+            **brief | how | {"seed": self.seed(replicate)}, rounds=0, memory=False, judges=[]
         )
-        return name, replace(self.setup, scenario=only_casts)
+        return name, Deliberating(replace(self.setup, scenario=only_casts))
 
-    def replicate(self, number: int, cast: list[Persona] | None = None) -> Setup:
+    def work(self, replicate: int, cast: list[Persona] | None = None) -> Deliberating:
         scenario = self.setup.scenario
         if cast:
             scenario = scenario.model_copy(update={"personas": cast, "cast_by_model": True})
-        order = scenario.order or seating([persona.name for persona in scenario.cast], number)
-        return replace(
-            self.setup, scenario=scenario.model_copy(update={"seed": self._seed(number), "order": order})
-        )
+        order = scenario.order or seating([persona.name for persona in scenario.cast], replicate)
+        scenario = scenario.model_copy(update={"seed": self.seed(replicate), "order": order})
+        return Deliberating(replace(self.setup, scenario=scenario))
 
-    def _seed(self, replicate: int) -> int:
+    def seed(self, replicate: int) -> int:
         return derive_seed(self.setup.scenario.seed, f"{self.scenario}/{replicate}")
 
 

@@ -67,7 +67,7 @@ class Seat:
             return await task  # type: ignore[no-any-return]
         except KilledWorker:
             error = "Each worker that took this run's batch was lost. See the workers' logs."
-            spent = (Outcome.read(job.folder).usage for job in parcel.jobs)
+            spent = (job.outcome_so_far().usage for job in parcel.jobs)
             return [
                 (Done(Outcome(status="failed", error=error, usage=usage)), {}) for usage in spent
             ], Usage()

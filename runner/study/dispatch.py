@@ -115,7 +115,7 @@ class Dispatcher:
         finally:
             for place in under_way.values():
                 if job := make(left[place]):
-                    self._ledger.note(job.folder, Outcome.read(job.folder))
+                    self._ledger.note(job.folder, job.outcome_so_far())
         if not settled and not any(limits.spent.calls for limits in shares):
             self._check_cap()
             raise FolkmootError("The workers could not go on. Run the same command again.")

@@ -39,7 +39,7 @@ class Forecast:
     conditions: list[Condition]
     casting: Usage
     differences: list[Difference]
-    rehearsed: int  # scenarios
+    sampled: bool  # whether only some of the cells were played
 
     @property
     def usage(self) -> Usage:
@@ -55,7 +55,7 @@ async def forecast(ledger: Ledger) -> Forecast:
     for cell, _ in ledger.runs_left():
         left[tuple(cell.levels.values())] += 1
 
-    step = -(-len(record.scenarios) // max(1, MOST_REHEARSALS // len(conditions)))
+    step = -(-len(ledger.plan.cells) // len(conditions) // max(1, MOST_REHEARSALS // len(conditions)))
     prices = {model: price_of(model) for model in ledger.plan.models}
     rows, wording, casts = [], {}, []
     for levels, cells in conditions.items():
@@ -69,7 +69,7 @@ async def forecast(ledger: Ledger) -> Forecast:
         rows,
         _mean_times(casts, len(ledger.castings_left())),
         list(_differences(ledger, first, wording)),
-        len(record.scenarios[::step]),
+        step > 1,
     )
 
 
@@ -88,11 +88,11 @@ def _differences(
         for factor, levels in record.factors.items()
     } | record.control
     base = tuple(control.values())
-    before = cells[base].setup.scenario.model_dump(mode="json", exclude={"digests"})
+    before = cells[base].settings
     for factor, levels in record.factors.items():
         for level in (level for level in levels if level != control[factor]):
             here = tuple((control | {factor: level}).values())
-            after = cells[here].setup.scenario.model_dump(mode="json", exclude={"digests"})
+            after = cells[here].settings
             keys = {key: level_name(value) for key, value in after.items() if value != before[key]}
             added, dropped = _only_in(wording[here], wording[base]), _only_in(wording[base], wording[here])
             yield Difference(factor, level, control[factor], keys, added, dropped)

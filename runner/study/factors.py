@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import Any
 
 from folkmoot.nodes.setup import Change
@@ -11,7 +11,7 @@ from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
 from folkmoot.records.study import MAX_CONDITIONS, Study
 from folkmoot.runner.study.reading import StudyFile
 
-_COLUMNS = ("scenario", "replicate", "speaker", *ALONGSIDE, *BOOKKEEPING)
+_COLUMNS = ("scenario", "replicate", "reflecting", *ALONGSIDE, *BOOKKEEPING)
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Factor:
 
 def read_factors(study: Study, file: StudyFile) -> list[Factor]:
     factors = [_factor(name, file) for name in file.document.data.get("factors") or {}]
+    if study.models:
+        factors.append(_pairs(study.models, file))
     for first, second in combinations(factors, 2):
         for earlier, later in product(sorted(first.keys), sorted(second.keys)):
             if f"{earlier}.".startswith(f"{later}."):
@@ -71,6 +73,20 @@ def level_name(value: Any) -> str:
         if callable(value) or hasattr(value, "_llm_type")
         else " ".join(str(value).split())
     )
+
+
+def _pairs(models: list[str], file: StudyFile) -> Factor:
+    """Each model guides each other one, which plays the speaker and rates."""
+    if "pair" in (file.document.data.get("factors") or {}):
+        raise file.document.error("`models` makes the factor 'pair'. Rename yours.", "factors", "pair")
+    levels = {
+        f"{guide} > {rater}": [
+            *file.changes("model", guide, "models"),
+            *file.changes("judge_model", rater, "models"),
+        ]
+        for guide, rater in permutations(dict.fromkeys(models), 2)
+    }
+    return Factor("pair", levels)
 
 
 def _factor(name: str, file: StudyFile) -> Factor:

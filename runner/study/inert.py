@@ -15,7 +15,11 @@ _ASK_NO_MODEL = ("round_robin", "simultaneous", "random")
 
 def check_factors_matter(factors: list[Factor], cells: list[Cell], file: StudyFile) -> None:
     """Two levels must differ in at least one scenario, under at least one setting of the other factors."""
-    effects = [digest(_in_effect(cell)) for cell in cells] if factors else []
+    effects = (
+        [digest([cell.settings if cell.speaker else _in_effect(cell), _objects(cell)]) for cell in cells]
+        if factors
+        else []
+    )
     for factor in factors:
         by_level: dict[str, list[str]] = defaultdict(list)
         for cell, effect in zip(cells, effects, strict=True):
@@ -30,13 +34,18 @@ def check_factors_matter(factors: list[Factor], cells: list[Cell], file: StudyFi
                 )
 
 
+def _objects(cell: Cell) -> list[object]:
+    """Two objects of one name are still two."""
+    objects = cell.setup.objects
+    code = (objects.files.get(name) or id(plugin) for name, plugin in objects.plugins.items())
+    return [*code, *map(id, (*objects.models.values(), objects.embeddings))]
+
+
 def _in_effect(cell: Cell) -> dict[str, Any]:
     """The scenario, with each key moved to where it acts, and without those that have nothing to act on."""
-    scenario, objects = cell.setup.scenario, cell.setup.objects
+    scenario = cell.setup.scenario
     data = scenario.model_dump(mode="json", exclude={"personas", "order"})
     data["rules"], data["stop_on"] = sorted(set(scenario.rules)), sorted(set(scenario.stop_on))
-    data["objects"] = [id(each) for each in (*objects.models.values(), objects.embeddings)]
-    data["code"] = [objects.files.get(name) or id(plugin) for name, plugin in objects.plugins.items()]
     cards = [persona.model_dump(mode="json") for persona in scenario.cast]
     for card in cards:
         card["model"] = card["model"] or data["model"]

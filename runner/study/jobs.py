@@ -10,10 +10,9 @@ from typing import Protocol
 
 from folkmoot.models.errors import BudgetSpent, ModelUnusable
 from folkmoot.models.limits import Limits
-from folkmoot.nodes.setup import Setup
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.outcome import Outcome
-from folkmoot.runner.deliberating import advance, open_run
+from folkmoot.runner.study.work import Deliberating, Reflecting
 
 _OPEN_FILES = 10_240
 
@@ -21,7 +20,10 @@ _OPEN_FILES = 10_240
 @dataclass(frozen=True)
 class Job:
     folder: Path
-    setup: Setup
+    work: Deliberating
+
+    def outcome_so_far(self) -> Outcome:
+        return Outcome.read(self.folder, reflected=isinstance(self.work, Reflecting))
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,9 @@ async def in_lanes(jobs: Iterator[Job], lanes: int, do: Callable[[Job], Awaitabl
 async def perform(job: Job, limits: Limits) -> Done:
     stop: FolkmootError | asyncio.CancelledError | None = None
     try:
-        with open_run(job.setup, job.folder, report=False) as current:
+        with job.work.open(job.folder) as current:
             try:
-                if await advance(current, job.setup, limits=limits):
+                if await job.work.advance(current, limits):
                     current.run.error = "It asked for a person's answer, which a study cannot wait for."
             except (BudgetSpent, ModelUnusable, InputError, asyncio.CancelledError) as error:
                 stop = error
@@ -102,4 +104,4 @@ async def perform(job: Job, limits: Limits) -> Done:
         return Done(Outcome(status="failed", error=str(error)))
     if isinstance(stop, asyncio.CancelledError):
         raise stop
-    return Done(Outcome.of(current.run), stop)
+    return Done(job.work.outcome(current.run), stop)

@@ -23,7 +23,7 @@ class Ledger:
         self.plan = plan
         self.folder = folder
         self._check_design()
-        self.casts = {job.folder.name: Outcome.read(job.folder) for job in self._castings()}
+        self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
         self.runs = {cell.slot(number).run: self._look_at(cell, number) for cell, number in plan.runs()}
 
     @classmethod
@@ -61,7 +61,7 @@ class Ledger:
             if self.casts[name := cell.casting(replicate)[0]].status != "complete":
                 return None
             cast = Run.read(self.folder / CASTS / name).scenario.cast
-        return Job(self.folder / RUNS / cell.slot(replicate).run, cell.replicate(replicate, cast))
+        return Job(self.folder / RUNS / cell.slot(replicate).run, cell.work(replicate, cast))
 
     def _castings(self) -> Iterator[Job]:
         seen = set()
@@ -94,18 +94,13 @@ class Ledger:
             raise Foreign(f"{folder} holds another run, with a different cast. Use another --out.")
         try:
             saved = Run.read(folder)
-            outcome = Outcome.saved(saved, folder)
+            outcome = job.work.outcome(saved).with_journal(folder)
         except InputError as damaged:
             return Outcome(status="failed", error=str(damaged))
         try:
-            wanted = resuming.take_up(job.setup.scenario, saved, folder).scenario
+            return outcome if job.work.is_done(saved, folder) else Outcome(usage=outcome.usage)
         except InputError as error:
             raise Foreign(str(error)) from None
-        if outcome.status == "complete" and wanted.model_dump(
-            exclude={"version"}
-        ) == saved.scenario.model_dump(exclude={"version"}):
-            return outcome
-        return Outcome(usage=outcome.usage)  # to be tried again, extended or judged anew
 
 
 class Foreign(InputError):

@@ -30,7 +30,7 @@ class Parcel:
 
     @classmethod
     def pack(cls, jobs: list[Job], limits: Limits) -> Self:
-        paths = {path for job in jobs for path in _sources(job.setup.scenario)}
+        paths = {path for job in jobs for path in _sources(job.work.setup.scenario)}
         sources = {path: _file_of(path).read_bytes() for path in sorted(paths)}
         return cls(jobs, [_files_in(job.folder) for job in jobs], sources, limits)
 
@@ -46,8 +46,10 @@ class Parcel:
             jobs = []
             for place, (job, files) in enumerate(zip(self.jobs, self.folders, strict=True)):
                 unpack(_moved_files(files, moved), folder := root / str(place))
-                scenario = Scenario.model_validate_json(_moved(job.setup.scenario.model_dump_json(), moved))
-                jobs.append(replace(job, folder=folder, setup=replace(job.setup, scenario=scenario)))
+                scenario = Scenario.model_validate_json(
+                    _moved(job.work.setup.scenario.model_dump_json(), moved)
+                )
+                jobs.append(Job(folder, job.work.under(replace(job.work.setup, scenario=scenario))))
             results = asyncio.run(self._perform(jobs, abandoned))
             back = {there: here for here, there in moved.items()}
             return [

@@ -1,22 +1,20 @@
 """From a study's file to its grid. Every mistake is found here, before any call."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from folkmoot.nodes.setup import VERSION, Change, ScenarioSource, Setup, set_up
-from folkmoot.presets.catalogue import open_scenarios
-from folkmoot.records.document import Document
-from folkmoot.records.errors import InputError
+from folkmoot.nodes.setup import VERSION, Change
 from folkmoot.records.study import MAX_CELLS, MAX_CONDITIONS, MAX_RUNS, Study, StudyRecord
 from folkmoot.runner.study.cells import Cell
 from folkmoot.runner.study.factors import Factor, read_control, read_factors
 from folkmoot.runner.study.inert import check_factors_matter
 from folkmoot.runner.study.primary import read_primary
 from folkmoot.runner.study.reading import StudyFile, StudySource, read_study, root_of
+from folkmoot.runner.study.reflections import Subject, read_subjects
+from folkmoot.runner.study.scenarios import Named, read_scenarios
 
 
 @dataclass(frozen=True)
@@ -45,17 +43,18 @@ def plan_study(source: StudySource, *flags: Change) -> Plan:
     study, file, shared = read_study(source, flags)
     factors = read_factors(study, file)
     control = read_control(study, factors, file)
-    _check_size(study, factors, len(study.scenario), file)
-    scenarios = _scenarios(study, file)
-    _check_size(study, factors, len(scenarios), file)
+    _check_size(study, factors, len(study.scenario or study.transcripts), file)
+    subjects = read_subjects(study, file) if study.transcripts else read_scenarios(study, file)
+    _check_size(study, factors, len(subjects), file)
 
-    cells = [cell for name, each in scenarios.items() for cell in _cells(name, each, shared, factors)]
+    cells = [cell for subject in subjects for cell in _cells(subject, shared, factors)]
     check_factors_matter(factors, cells, file)
     played_by = (model for cell in cells for model in cell.models)
     record = StudyRecord(
         name=Path(file.document.name).stem,
         version=VERSION,
-        scenarios=list(scenarios),
+        kind="reflection" if study.transcripts else "deliberation",
+        scenarios=list(dict.fromkeys(cell.scenario for cell in cells)),
         factors={factor.name: list(factor.levels) for factor in factors},
         replicates=study.replicates,
         control=control,
@@ -77,57 +76,20 @@ def _check_size(study: Study, factors: list[Factor], scenarios: int, file: Study
             raise file.document.error(f"{size:,} {what} are past the limit of {limit:,}.", key)
 
 
-def _scenarios(study: Study, file: StudyFile) -> dict[str, ScenarioSource]:
-    found: list[tuple[str, ScenarioSource]] = []
-    for place, given in enumerate(study.scenario):
-        at = ("scenario", place) if isinstance(file.document.data["scenario"], list) else ("scenario",)
-        own_name = "scenario" if len(study.scenario) == 1 else f"scenario-{place + 1}"
-        if isinstance(given, str | Path):
-            try:
-                documents = open_scenarios(given, file.folder_of(*at))
-            except InputError as error:
-                raise file.document.error(str(error), *at) from None
-            found += [(Path(document.name).stem, document) for document in documents]
-        elif file.trusts(*at) and (isinstance(given, dict) or hasattr(given, "topic")):
-            found.append((own_name, given))
-        elif isinstance(given, dict):
-            origins = {
-                path[len(at) :]: to for path, to in file.document.origins.items() if path[: len(at)] == at
-            }
-            found.append((own_name, Document(given, file.document.origin(*at), file.folder_of(*at), origins)))
-        else:
-            raise file.document.error(f"a scenario is a preset's name or a file, not {given!r:.60}.", *at)
-    name, count = Counter(name for name, _ in found).most_common(1)[0]
-    if count > 1:
-        raise file.document.error(f"two scenarios are called '{name}'. Drop or rename one.", "scenario")
-    return dict(found)
-
-
-def _cells(name: str, source: ScenarioSource, shared: Sequence[Change], factors: list[Factor]) -> list[Cell]:
+def _cells(subject: Named | Subject, shared: list[Change], factors: list[Factor]) -> list[Cell]:
     cells: list[Cell] = []
-    varies_judge = any("judge_model" in factor.keys for factor in factors)
     for condition in product(*(factor.levels for factor in factors)):
         chosen = list(zip(factors, condition, strict=True))
-        setup = set_up(
-            source, *shared, *(change for factor, level in chosen for change in factor.levels[level])
+        changes = [change for factor, level in chosen for change in factor.levels[level]]
+        # Otherwise each model would judge itself, and a lenient judge would pass for a good speaker.
+        same_judge = (
+            [_judge_of(cells[0])] if cells and not any("judge_model" in f.keys for f in factors) else []
         )
-        _check_nobody_is_asked(name, setup)
-        if cells and not varies_judge:
-            _share_judge(cells[0].setup, setup)
-        cells.append(Cell(name, {factor.name: level for factor, level in chosen}, setup))
+        levels = {factor.name: level for factor, level in chosen}
+        cells.append(subject.cell(levels, [*shared, *same_judge, *changes]))
     return cells
 
 
-def _share_judge(first: Setup, other: Setup) -> None:
-    """Otherwise each model would judge itself, and a lenient judge would pass for a good speaker."""
-    model = other.scenario.judge_model = first.scenario.judge_model
-    if model in first.objects.models:
-        chat = first.objects.models[model]
-        if other.objects.models.setdefault(model, chat) is not chat:
-            other.scenario.judge_model = other.objects.adopt("judge_model", chat)
-
-
-def _check_nobody_is_asked(name: str, setup: Setup) -> None:
-    scenario = setup.scenario
-    if scenario.moderator.name == "human" or any(persona.human for persona in scenario.cast):
-        raise InputError(f"{name}: a study cannot wait for a person. Use `folkmoot run` for this scenario.")
+def _judge_of(cell: Cell) -> Change:
+    name = str(cell.setup.scenario.judge_model)
+    return Change("judge_model", cell.setup.objects.models.get(name, name), "the first condition")

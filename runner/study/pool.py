@@ -66,7 +66,7 @@ class WorkerProcess:
             if done := await self._waiting[str(job.folder)]:
                 return done
         # As with a spent budget, its runs are shared out again, and their journals spare the calls made.
-        return Done(Outcome(usage=Outcome.read(job.folder).usage), BudgetSpent("A worker process ended."))
+        return Done(Outcome(usage=job.outcome_so_far().usage), BudgetSpent("A worker process ended."))
 
     async def _listen(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdout

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from folkmoot.nodes.judges import JUDGES
 from folkmoot.records.errors import suggest
-from folkmoot.records.outcome import Outcome
 from folkmoot.runner.blocking import wait_for
 from folkmoot.runner.study.cells import Cell
 from folkmoot.runner.study.reading import StudyFile
@@ -40,11 +39,15 @@ def _is_ours(judge: str) -> bool:
 
 def _what_it_scores(cell: Cell) -> str:
     scenario = cell.setup.scenario
+    if cell.speaker:
+        return repr(cell.settings["values"])
     return repr((scenario.judges, scenario.decision, scenario.answer is None, scenario.poll))
 
 
 def _scores_of(cell: Cell) -> list[str]:
     """From two made-up turns. A user's own judge is left out, as it may do anything."""
+    if cell.speaker:
+        return list(wait_for(rehearse(cell, {})).outcome.scores)
     scenario = cell.setup.scenario
     judges = [judge for judge in scenario.judges if _is_ours(judge.name)]
     if not judges and scenario.decision == "none" and not scenario.poll:
@@ -52,4 +55,4 @@ def _scores_of(cell: Cell) -> list[str]:
     plain = {key: type(scenario).model_fields[key].default for key in ("moderator", "reasoning", "closing")}
     brief = plain | {"judges": judges, "rounds": 2, "turns": 2, "memory": False, "max_calls": None}
     short = replace(cell, setup=replace(cell.setup, scenario=scenario.model_copy(update=brief)))
-    return list(Outcome.of(wait_for(rehearse(short, {})).run).scores)
+    return list(wait_for(rehearse(short, {})).outcome.scores)

@@ -9,6 +9,7 @@ from folkmoot.nodes.setup import Change
 from folkmoot.presets.catalogue import open_document
 from folkmoot.records.document import Document
 from folkmoot.records.errors import suggest
+from folkmoot.records.reflection import ReflectionSettings
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.study import Study
 
@@ -59,23 +60,25 @@ def read_study(source: StudySource, flags: Sequence[Change]) -> tuple[Study, Stu
     shared: list[Change] = []
     for key in list(document.data):
         if root_of(key) not in Study.model_fields:
-            _check_key(key, document.origin(key), whole)
+            _check_key(key, document.origin(key))
             shared += whole.changes(key, document.data.pop(key), key)
         elif (plain := plain_key(key)) != key and plain not in document.data:
             document.data[plain] = document.data.pop(key)
-            document.origins |= {(plain, *at[1:]): to for at, to in document.origins.items() if at[0] == key}
+            document.origins |= {
+                (plain, *at[1:]): to for at, to in document.origins.items() if at[:1] == (key,)
+            }
     for flag in flags:
         if root_of(flag.key) in Study.model_fields:
             _lay_over(document, flag)
         else:
-            _check_key(flag.key, flag.origin, whole)
+            _check_key(flag.key, flag.origin)
             given = StudyFile(Document({}, flag.origin), frozenset())
             shared += given.changes(flag.key, flag.value)
     return document.validate(Study), whole, shared
 
 
-def _check_key(key: str, origin: str, file: StudyFile) -> None:
-    known = [*Study.model_fields, *Scenario.model_fields, "embeddings"]
+def _check_key(key: str, origin: str) -> None:
+    known = [*Study.model_fields, *Scenario.model_fields, *ReflectionSettings.model_fields, "embeddings"]
     if root_of(key) not in known:
         raise Document({}, origin).error(f"unknown key '{key}'. {suggest(root_of(key), known)}")
 

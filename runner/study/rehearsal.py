@@ -14,15 +14,20 @@ from folkmoot.models.prices import FREE, Price, find_price
 from folkmoot.models.providers import OPENAI_URL
 from folkmoot.nodes.setup import Setup
 from folkmoot.records.journal import Call, Journal
+from folkmoot.records.outcome import Outcome
 from folkmoot.records.run import Run
 from folkmoot.records.text import estimate_tokens, sentences
 from folkmoot.records.usage import Usage
-from folkmoot.runner.deliberating import advance
 from folkmoot.runner.sitting import Sitting
 from folkmoot.runner.study.cells import Cell
+from folkmoot.runner.study.work import Deliberating
 
 SPEECH_WORDS = 80
 _WORDS_A_TOKEN = 0.6  # of the made-up sentences
+_ENDINGS = {
+    "kind": (("pass", "leave"), "speech"),
+    "satisfied": ((True,), False),
+}  # that would cut a run short
 _RECOGNISABLE = 20  # characters
 
 Prices = Mapping[str, Price | None]  # by the model's name
@@ -64,7 +69,7 @@ class Rehearsal(Journal):
 
     def _noted(self, value: Any) -> Any:
         if isinstance(value, dict):
-            stays = {"kind": "speech"} if value.get("kind") in ("pass", "leave") else {}  # for a whole run
+            stays = {key: goes_on for key, (ends, goes_on) in _ENDINGS.items() if value.get(key) in ends}
             return {key: self._noted(item) for key, item in value.items()} | stays
         if isinstance(value, list):
             return [self._noted(item) for item in value]
@@ -74,7 +79,7 @@ class Rehearsal(Journal):
 
 
 class Played(NamedTuple):
-    run: Run
+    outcome: Outcome
     journal: Rehearsal
     casting: Usage
 
@@ -84,16 +89,19 @@ async def rehearse(cell: Cell, prices: Prices) -> Played:
     cast, casting, journal = None, Rehearsal(prices), Rehearsal(prices)
     if cell.needs_cast:
         cast = (await _play(cell.casting(1)[1], casting)).scenario.cast
-    return Played(await _play(cell.replicate(1, cast), journal), journal, casting.usage)
+    work = cell.work(1, cast)
+    return Played(work.outcome(await _play(work, journal)), journal, casting.usage)
 
 
-async def _play(setup: Setup, journal: Rehearsal) -> Run:
+async def _play(work: Deliberating, journal: Rehearsal) -> Run:
     from langchain_core.embeddings import DeterministicFakeEmbedding
 
+    setup = work.setup
     scenario = setup.scenario.model_copy(update={"judge_check": False, "max_cost": None, "stop_on": []})
     objects = replace(setup.objects, embeddings=DeterministicFakeEmbedding(size=16))  # nothing to download
-    current = Sitting(Path(), Run(scenario=scenario), journal)
-    await advance(current, Setup(scenario, objects))
+    work = work.under(Setup(scenario, objects))
+    current = Sitting(Path(), work.take_up(None, Path()), journal)
+    await work.advance(current)
     return current.run
 
 

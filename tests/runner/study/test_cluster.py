@@ -5,14 +5,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from langchain_core.embeddings import DeterministicFakeEmbedding
 
-from folkmoot import FolkmootError
+from folkmoot import FolkmootError, run_study
 from folkmoot.models.limits import Limits
 from folkmoot.runner.study import cluster
 from folkmoot.runner.study.ledger import Ledger
 from folkmoot.runner.study.parcel import Parcel, unpack
 from folkmoot.runner.study.planning import plan_study
-from folkmoot.runner.study.running import run_study
 
 distributed = pytest.importorskip("distributed")
 VOTE = {"decision": "majority", "options": ["Close it", "Keep it open"], "answer": "Close it", "poll": True}
@@ -64,10 +64,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
 
 
 def test_a_parcel_needs_none_of_this_machines_files(study, server):
-    from langchain_core.embeddings import DeterministicFakeEmbedding
+    class Named(DeterministicFakeEmbedding):
+        model: str = "fake"
 
     Path("brief.txt").write_text("Footfall rose by twelve per cent in the trial week.")
-    changes = {"memory": True, "briefing": "brief.txt", "embeddings": DeterministicFakeEmbedding(size=8)}
+    changes = {"memory": True, "briefing": "brief.txt", "embeddings": Named(size=8)}
     plan = plan_study(study | changes)
     job = Ledger(plan, Path("out")).job(plan.cells[0], 1)
     parcel = Parcel.pack([job], Limits())

@@ -140,14 +140,14 @@ def test_one_model_judges_all_the_models_that_are_compared(study):
 
 def test_conditions_share_seeds_and_seats_and_replicates_do_not(study):
     low, high = plan_study(study).cells
-    shared = [[(s.seed, s.order) for s in (c.replicate(n).scenario for n in (1, 2, 3))] for c in (low, high)]
+    shared = [[(s.seed, s.order) for s in (c.work(n).setup.scenario for n in (1, 2, 3))] for c in (low, high)]
     assert shared[0] == shared[1]
     assert len({seed for seed, _ in shared[0]}) == len({order[0] for _, order in shared[0]}) == 3
 
 
 def test_an_order_that_is_given_stays(study):
     [cell] = plan_study({"scenario": "town.yaml", "order": ["Mei Tanaka"]}).cells
-    assert {cell.replicate(n).scenario.cast[0].name for n in (1, 2, 3)} == {"Mei Tanaka"}
+    assert {cell.work(n).setup.scenario.cast[0].name for n in (1, 2, 3)} == {"Mei Tanaka"}
 
 
 @given(st.integers(2, 12))

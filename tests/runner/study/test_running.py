@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from folkmoot import FolkmootError, InputError, Score, load
+from folkmoot import FolkmootError, InputError, Score, arun_study, load, run_study
 from folkmoot.models.script import Failure
 from folkmoot.records.outcome import scores_of_the_whole
-from folkmoot.runner.study.running import arun_study, run_study
 
 VOTE = {"decision": "majority", "options": ["Close it", "Keep it open"], "answer": "Close it"}
 

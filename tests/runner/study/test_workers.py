@@ -9,8 +9,7 @@ import psutil
 import pytest
 from langchain_core.language_models import FakeListChatModel
 
-from folkmoot import InputError
-from folkmoot.runner.study.running import run_study
+from folkmoot import InputError, run_study
 
 BENCHMARK = Path(__file__).parents[3] / "benchmarks" / "thousand_runs.py"
 
