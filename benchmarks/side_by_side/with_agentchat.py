@@ -1,0 +1,39 @@
+"""AgentChat's side. It reads the work from stdin, and prints its turns and seconds."""
+
+import asyncio
+import json
+import sys
+import time
+
+from autogen_agentchat.agents import AssistantAgent
+from autogen_agentchat.teams import RoundRobinGroupChat, SelectorGroupChat
+from autogen_ext.models.openai import OpenAIChatCompletionClient
+
+work = json.load(sys.stdin)
+abilities = dict.fromkeys(("vision", "function_calling", "json_output", "structured_output"), False)
+
+
+async def chat(client: OpenAIChatCompletionClient) -> int:
+    agents = [
+        AssistantAgent(agent["name"], client, description=agent["role"], system_message=agent["card"])
+        for agent in work["agents"]
+    ]
+    turns = len(agents) * work["rounds"]
+    if work["select"]:
+        team = SelectorGroupChat(agents, client, max_turns=turns)
+    else:
+        team = RoundRobinGroupChat(agents, max_turns=turns)
+    return len((await team.run(task=work["topic"])).messages) - 1
+
+
+async def main() -> None:
+    client = OpenAIChatCompletionClient(model="scripted", model_info=abilities | {"family": "unknown"})
+    started = time.perf_counter()
+    if work["study"]:
+        turns = [await chat(client) for _ in range(work["runs"])]
+    else:
+        turns = await asyncio.gather(*(chat(client) for _ in range(work["runs"])))
+    print(json.dumps({"turns": sum(turns), "seconds": time.perf_counter() - started}))
+
+
+asyncio.run(main())

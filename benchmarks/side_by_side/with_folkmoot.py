@@ -1,0 +1,27 @@
+"""Folkmoot's side, through the public functions, with journals, records and reports on disk."""
+
+import json
+import sys
+import time
+
+import folkmoot
+
+work = json.load(sys.stdin)
+settings = {"model": "openai:scripted", "judges": [], "rounds": work["rounds"]}
+
+if work["study"] or work["runs"] == 1:
+    # These rows leave start-up aside. A small run on a server of its own loads what the real one needs.
+    with folkmoot.ScriptedServer():
+        warm_up = {"scenario": "energy", "factors": {"memory": [False, True]}, "rounds": 2}
+        folkmoot.run_study(warm_up, model="openai:scripted", out="warm-up")
+
+started = time.perf_counter()
+if work["study"]:
+    turns = folkmoot.run_study("structure-certainty", replicates=1, **settings).record.usage.calls
+elif work["runs"] > 1:
+    study = {"scenario": "ai-art", "replicates": work["runs"], "memory": work["memory"]}
+    turns = folkmoot.run_study(study, concurrency=work["runs"], workers=2, **settings).record.usage.calls
+else:
+    moderator = "responsive" if work["select"] else "round_robin"
+    turns = len(folkmoot.deliberate("ai-art", memory=work["memory"], moderator=moderator, **settings).turns)
+print(json.dumps({"turns": turns, "seconds": time.perf_counter() - started}))
