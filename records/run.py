@@ -42,8 +42,8 @@ class Run(Record):
         models = (p.model or self.scenario.model for p in self.scenario.cast if not p.human)
         return [model for model in dict.fromkeys(models) if model]
 
-    def save(self, folder: Path) -> None:
-        write_atomically(folder / RUN_FILE, self.model_dump_json(indent=1))
+    def save(self, folder: str | Path) -> None:
+        write_atomically(Path(folder, RUN_FILE), self.model_dump_json(indent=1))
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -1,0 +1,51 @@
+"""Every example in the manual runs, in page order, with each model answered by the scripted server."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from folkmoot.records.document import parse_yaml
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(python|yaml|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
+OTHER_PROVIDER = re.compile(r"\b(?:local|ollama|lmstudio):(?=\w)")
+NOT_OURS = ("pip ", "pytest", "export ")  # .ci/run installs and tests as the README says
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples(page, cli, server, monkeypatch):
+    monkeypatch.setenv("FOLKMOOT_MODEL", server.model)
+    server.words = 12
+    shutil.copytree(ROOT / "examples", "examples")
+    namespace = {"__name__": "manual"}
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        code = OTHER_PROVIDER.sub("openai:", block)
+        if named := FILE_NAME.match(code):
+            Path(named[1]).write_text(code, "utf-8")
+        elif language == "python":
+            exec(compile(code, page.name, "exec"), namespace)
+        elif language == "yaml":
+            assert isinstance(parse_yaml(code, page.name)[0], dict)
+        else:
+            for line in code.replace("\\\n", " ").splitlines():
+                if (words := shlex.split(line, comments=True)) and not line.startswith(NOT_OURS):
+                    assert words[0] == "folkmoot", line
+                    done = cli(*words[1:])
+                    assert done.returncode == 0, f"{line}\n{done.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
