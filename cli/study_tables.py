@@ -50,7 +50,7 @@ def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
         for sign, changed in (("+", each.added), ("-", each.dropped)):
             lines += _first_of([f"{sign}   {line}" for line in changed])
         if not each.added and not each.dropped:
-            lines.append("The prompts are worded the same.")
+            lines.append("The instructions are worded the same.")
         print(*(f"  {shown(line[:160])}{'…' * (len(line) > 160)}" for line in lines), "", sep="\n")
 
     calls, read, written, cost = _figures(usage := forecast.usage)

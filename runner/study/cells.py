@@ -24,9 +24,12 @@ class Cell:
     levels: dict[str, str]
     setup: Setup
 
+    def run_name(self, replicate: int) -> str:
+        return f"{self._name}_{replicate:03}"
+
     def slot(self, replicate: int) -> Slot:
         return Slot(
-            run=f"{self._name}_{replicate:03}",
+            run=self.run_name(replicate),
             scenario=self.scenario,
             speaker=self.speaker,
             replicate=replicate,

@@ -18,6 +18,8 @@ from folkmoot.runner.study.ledger import Ledger
 
 T = TypeVar("T")
 
+MOST_FAILURES_UNANSWERED = 20  # runs, while the study has never had an answer to a call
+
 
 @dataclass
 class Progress:
@@ -69,7 +71,7 @@ class Dispatcher:
         for cell, number in ledger.runs_left():
             cast = ledger.casts[cell.casting(number)[0]] if cell.needs_cast else None
             if cast and cast.status != "complete":
-                ledger.runs[cell.slot(number).run] = Outcome(status="failed", error=cast.error)
+                ledger.runs[cell.run_name(number)] = Outcome(status="failed", error=cast.error)
                 self.progress.failed += 1
             else:
                 ready.append((cell, number))
@@ -146,6 +148,8 @@ class Dispatcher:
         if job.folder.parent.name == CASTS:
             return
         progress.failed += outcome.status == "failed"
+        if progress.failed >= MOST_FAILURES_UNANSWERED and not progress.usage.calls:
+            raise FolkmootError(f"Stopped, as {progress.failed} runs failed without any answer: {outcome.error}")
         if outcome.status == "complete":
             progress.done += 1
             progress.calls_a_run += (outcome.usage.calls - progress.calls_a_run) / progress.done

@@ -24,7 +24,11 @@ class Ledger:
         self.folder = folder
         self._check_design()
         self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
-        self.runs = {cell.slot(number).run: self._look_at(cell, number) for cell, number in plan.runs()}
+        begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
+        self.runs = dict.fromkeys((slot.run for slot in plan.record.slots), Outcome())
+        for cell, number in plan.runs() if begun else ():
+            if cell.run_name(number) in begun:
+                self.runs[cell.run_name(number)] = self._look_at(cell, number)
 
     @classmethod
     def find(cls, plan: Plan, out: str | Path | None) -> "Ledger":
@@ -52,7 +56,7 @@ class Ledger:
         return [job for job in self._castings() if self.casts[job.folder.name].status != "complete"]
 
     def runs_left(self) -> list[tuple[Cell, int]]:
-        return [run for run in self.plan.runs() if self.runs[run[0].slot(run[1]).run].status != "complete"]
+        return [(cell, n) for cell, n in self.plan.runs() if self.runs[cell.run_name(n)].status != "complete"]
 
     def job(self, cell: Cell, replicate: int) -> Job | None:
         """None until its personas have been cast."""
@@ -61,7 +65,7 @@ class Ledger:
             if self.casts[name := cell.casting(replicate)[0]].status != "complete":
                 return None
             cast = Run.read(self.folder / CASTS / name).scenario.cast
-        return Job(self.folder / RUNS / cell.slot(replicate).run, cell.work(replicate, cast))
+        return Job(self.folder / RUNS / cell.run_name(replicate), cell.work(replicate, cast))
 
     def _castings(self) -> Iterator[Job]:
         seen = set()
@@ -87,9 +91,7 @@ class Ledger:
             raise Foreign(f"{folder} holds another study, with different {what}. Use another --out.")
 
     def _look_at(self, cell: Cell, replicate: int) -> Outcome:
-        folder = self.folder / RUNS / cell.slot(replicate).run
-        if not (folder / RUN_FILE).exists():
-            return Outcome()
+        folder = self.folder / RUNS / cell.run_name(replicate)
         if (job := self.job(cell, replicate)) is None:
             raise Foreign(f"{folder} holds another run, with a different cast. Use another --out.")
         try:

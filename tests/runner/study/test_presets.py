@@ -28,9 +28,11 @@ def test_what_is_not_the_factor_is_off(name, server):
         assert not scenario.enforce
 
 
-@pytest.mark.parametrize("name", DELIBERATIONS)
-def test_the_controls_prompts_hold_no_memory_redraft_or_reasoning(name, server):
-    def reply(request):  # one long speech again and again, which a rule would send back, and memory recall
+TRACES = {"You remember", "Your first try", "Your private thoughts"}
+
+
+def traces_in_the_control(name, server, **changes):
+    def reply(request):  # one speech again and again, which a rule would send back, and memory recall
         speech = "I disagree with you. The cost is too high. It will harm many. We should wait a year."
         if not request.schema:
             return speech
@@ -38,16 +40,22 @@ def test_the_controls_prompts_hold_no_memory_redraft_or_reasoning(name, server):
 
     server.reply = reply
     _, scenario, control = DELIBERATIONS[name]
-    result = run_study(name, scenario=scenario, model=server.model, replicates=1, rounds=2, judges=[])
+    small = {"scenario": scenario, "replicates": 1, "rounds": 2, "judges": [], "decision": "none"}
+    result = run_study(name, model=server.model, **small, **changes)
     assert result.record.status == "complete"
-    [(slot, run)] = [(slot, run) for slot, run in result.read_runs() if slot.levels == control]
-    calls = [call for call in read_journal(result.folder / "runs" / slot.run) if "turn/" in call.place]
-    assert [call.place for call in calls] == [f"turn/{n + 1}/speech" for n in range(2 * run.scenario.size)]
-    prompts = "\n".join(message["content"] for call in calls for message in call.request["messages"])
-    assert not any(
-        trace in prompts.lower() for trace in ("you remember", "your draft", "you thought", "intention")
-    )
-    assert not any(turn.recalled or turn.reasoning or turn.first_draft for turn in run.turns)
+    [slot] = [slot for slot in result.record.slots if slot.levels == control]
+    prompts = str([call.request["messages"] for call in read_journal(result.folder / "runs" / slot.run)])
+    return {trace for trace in TRACES if trace in prompts}
+
+
+@pytest.mark.parametrize("name", DELIBERATIONS)
+def test_the_controls_prompts_hold_no_memory_redraft_or_reasoning(name, server):
+    assert traces_in_the_control(name, server) == set()
+
+
+def test_each_would_leave_a_trace(server):
+    switched_on = {"memory": True, "enforce": True, "reasoning": ["bdi"], "factors.thinking": {"plain": {}}}
+    assert traces_in_the_control("slow-thinking", server, **switched_on) == TRACES
 
 
 @pytest.mark.parametrize("name", presets("studies"))

@@ -115,6 +115,12 @@ def test_a_bad_key_stops_the_study_at_once(study, server, rows_in):
     assert run_study(study, out="out").record.status == "complete"
 
 
+def test_a_server_that_never_answers_stops_the_study(study, server):
+    server.fail = 1
+    with pytest.raises(FolkmootError, match="20 runs failed without any answer"):
+        run_study(study, replicates=500, concurrency=2)
+
+
 def test_a_cap_on_calls_holds_across_sittings_and_can_be_raised(study, server):
     for cap, calls in ((10, 10), (10, 10), (17, 17)):
         result = run_study(study, max_calls=cap)
