@@ -149,7 +149,9 @@ class Dispatcher:
             return
         progress.failed += outcome.status == "failed"
         if progress.failed >= MOST_FAILURES_UNANSWERED and not progress.usage.calls:
-            raise FolkmootError(f"Stopped, as {progress.failed} runs failed without any answer: {outcome.error}")
+            raise FolkmootError(
+                f"Stopped, as {progress.failed} runs failed without any answer: {outcome.error}"
+            )
         if outcome.status == "complete":
             progress.done += 1
             progress.calls_a_run += (outcome.usage.calls - progress.calls_a_run) / progress.done
