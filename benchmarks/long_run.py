@@ -19,7 +19,8 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from folkmoot import ScriptedServer, build_deliberation, deliberate
 from folkmoot.models.invented import invent_text
-from folkmoot.models.script import Request
+from folkmoot.models.script import Request, Scripted
+from folkmoot.nodes.reasoning.mro import CANDIDATES
 from folkmoot.records.files import MEGABYTE
 from folkmoot.records.text import estimate_tokens
 
@@ -44,10 +45,13 @@ class Figures:
 def measure(rounds: int, **changes: Any) -> Figures:
     prompts = []
 
-    def reply(request: Request) -> str | None:
+    def reply(request: Request) -> Scripted:
         prompts.append(estimate_tokens(request.prompt.decode()))
-        text = invent_text(Random(request.seed), TURN_TOKENS)
-        return None if request.schema else text[: 4 * TURN_TOKENS - 1] + "."
+        random = Random(request.seed)
+        turns = [invent_text(random, TURN_TOKENS)[: 4 * TURN_TOKENS - 1] + "." for _ in range(CANDIDATES)]
+        if not request.schema:
+            return turns[0]
+        return {"candidates": turns} if "candidates" in request.schema["properties"] else None
 
     with ScriptedServer(reply, keep_requests=False) as server, tempfile.TemporaryDirectory() as scratch:
         changes |= {"rounds": rounds, "model": server.model, "judges": []}
