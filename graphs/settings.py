@@ -37,9 +37,10 @@ class Settings(BaseModel):
     memory: bool | None = Field(None, description="Whether speakers recall earlier rounds.")
     judges: list[str] | None = Field(None, description=f"Any of {', '.join(JUDGES.entries)}.")
     seed: int | None = None
+    step_through: bool = Field(False, description="Pause before each step of a reasoning strategy.")
 
     def set_up(self, topic: str | None) -> Setup:
-        fields = self.model_dump(exclude={"preset", "scenario_file"}) | {"topic": topic}
+        fields = self.model_dump(exclude={"preset", "scenario_file", "step_through"}) | {"topic": topic}
         changes = [
             Change(key, value, f"the setting '{key}'", trusted=False)
             for key, value in fields.items()

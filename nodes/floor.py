@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 from pydantic import BaseModel
+from typing_extensions import TypedDict
 
 from folkmoot.nodes.seat import Seat
 from folkmoot.records.base import Choice

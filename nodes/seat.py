@@ -10,9 +10,8 @@ from folkmoot.models.caller import Message, Reply
 from folkmoot.models.errors import ContextFull
 from folkmoot.models.mend import mend_speech
 from folkmoot.nodes.people import ask_person
-from folkmoot.nodes.prompting import build_messages
 from folkmoot.nodes.session import Session
-from folkmoot.nodes.view import moderator_name, view_of, window_start
+from folkmoot.nodes.view import window_start
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn
 
@@ -28,8 +27,8 @@ class Seat:
         self.scenario = scenario = session.scenario
         self.name = name
         self.place = place
-        self.view = view_of(scenario, turns, name)
-        self.label = self.view.label(name) if name else moderator_name(scenario)
+        self.view = session.room.view(turns, name)
+        self.label = self.view.label(name) if name else session.room.moderator
         self.model = _model_of(scenario, name)
         self.shrunk_window = _last_shrunk_window(scenario, turns, self.model)
         self._start = window_start(self.view.turns, self._window)
@@ -50,6 +49,9 @@ class Seat:
 
     def render(self, template: str, /, **values: Any) -> str:
         return self.session.templates.render(template, label=self.label, **values)
+
+    def messages(self, task: str) -> list[Message]:
+        return self.session.prompter.messages(self.view, self._start, task)
 
     async def say(self, task: str, step: str = "speech") -> Reply:
         """Free text, in answer to a task that follows the transcript and the seat's own card."""
@@ -72,7 +74,7 @@ class Seat:
 
     @property
     def _other_voices(self) -> list[str]:
-        return [*self.others, moderator_name(self.scenario)] if self.name else self.others
+        return [*self.others, self.session.room.moderator] if self.name else self.others
 
     def _without_own_name(self, text: str) -> str:
         """A stranger's model knows the name that the others do not, and may put it in front."""
@@ -111,9 +113,7 @@ class Seat:
         before = self.shrunk_window, self._start
         while True:
             try:
-                return await call(
-                    build_messages(self.scenario, self.session.templates, self.view, self._start, task)
-                )
+                return await call(self.messages(task))
             except ContextFull:
                 shown = self.view.turns[self._start :]
                 if len(shown) <= 1:

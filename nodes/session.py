@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from folkmoot.models.caller import Caller
 from folkmoot.models.limits import Limits
 from folkmoot.nodes.objects import Objects
+from folkmoot.nodes.prompting import Prompter
 from folkmoot.nodes.registry import Plugin, Registry
+from folkmoot.nodes.view import Room
 from folkmoot.prompts.templates import Templates
 from folkmoot.records.base import Choice
 from folkmoot.records.journal import Journal
@@ -47,6 +49,15 @@ class Session:
         if key not in self._plugins:
             self._plugins[key] = registry.bind(choice, self.objects.plugins)
         return self._plugins[key]
+
+    @cached_property
+    def room(self) -> Room:
+        """Not to be asked for before the personas are cast."""
+        return Room(self.scenario)
+
+    @cached_property
+    def prompter(self) -> Prompter:
+        return Prompter(self.scenario, self.templates, self.room)
 
     @cached_property
     def embedder(self) -> "Embedder":

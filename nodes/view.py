@@ -1,11 +1,12 @@
 """What one participant can see. Every prompt of a deliberation is built from a `View`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_uppercase
 
-from folkmoot.records.persona import Persona
+from folkmoot.records.persona import Persona, tidy_name
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn, Turn
 
@@ -41,48 +42,58 @@ class View:
         return [replace(turn, speaker=self.label(turn.speaker)) for turn in self.turns]
 
 
-def view_of(scenario: Scenario, turns: Sequence[Turn], name: str | None) -> View:
-    """The view of the persona with this name, or for None the moderator's."""
-    cast = scenario.cast
-    hidden = _RICH_IDENTITY if scenario.identity == "role" else ()
-    labels = _labels(scenario, cast)
-    known = [field for field in _KNOWN_OF_OTHERS[scenario.relationship] if field not in hidden]
-    if scenario.identity == "role" and "role" in known:
-        known.remove("role")  # it is their label
-    roster = {labels[p.name]: {field: fact for field in known if (fact := getattr(p, field))} for p in cast}
+class Room:
+    """Who takes part, and what they know of each other. It stays the same for a whole run."""
 
-    # Closing statements are made apart, and stay unheard when a run is extended.
-    heard = [turn.public for turn in turns if turn.kind != "closing"]
-    if name is None:
-        return View(labels, roster, None, heard)
-    if scenario.perspective == "isolated":
-        heard = [turn for turn in heard if turn.speaker == name]
-    changes: dict[str, object] = dict.fromkeys(hidden)
-    if hidden:
-        changes["name"] = labels[name]
-    if scenario.conviction is not None:
-        changes["conviction"] = scenario.conviction
-    return View(labels, roster, next(p for p in cast if p.name == name).model_copy(update=changes), heard)
+    def __init__(self, scenario: Scenario) -> None:
+        cast = scenario.cast
+        hidden = _RICH_IDENTITY if scenario.identity == "role" else ()
+        known = [field for field in _KNOWN_OF_OTHERS[scenario.relationship] if field not in hidden]
+        if hidden and "role" in known:
+            known.remove("role")  # it is their label
+        self.labels = labels = _labels(scenario, cast)
+        self.roster = {
+            labels[p.name]: {key: fact for key in known if (fact := getattr(p, key))} for p in cast
+        }
+        self.moderator = _moderator_name(cast)
+        self._isolated = scenario.perspective == "isolated"
+        self._cards: dict[str, Persona] = {}
+        for persona in cast:
+            changes: dict[str, object] = dict.fromkeys(hidden)
+            if hidden:
+                changes["name"] = labels[persona.name]
+            if scenario.conviction is not None:
+                changes["conviction"] = scenario.conviction
+            self._cards[persona.name] = persona.model_copy(update=changes)
+
+    def view(self, turns: Sequence[Turn], name: str | None) -> View:
+        """What the persona with this name can see, or for None the moderator."""
+        # Closing statements are made apart, and stay unheard when a run is extended.
+        heard = [turn.public for turn in turns if turn.kind != "closing"]
+        if name and self._isolated:
+            heard = [turn for turn in heard if turn.speaker == name]
+        return View(self.labels, self.roster, self._cards[name] if name else None, heard)
 
 
 def _labels(scenario: Scenario, cast: Sequence[Persona]) -> dict[str, str]:
     labels: dict[str, str] = {}
+    holders = Counter(tidy_name(persona.role).casefold() for persona in cast)
     for place, persona in enumerate(cast):
         letter = ascii_uppercase[place] if place < len(ascii_uppercase) else place + 1
-        role = " ".join(persona.role.split())
+        role = tidy_name(persona.role)
         if scenario.relationship == "stranger" or (scenario.identity == "role" and not role):
             labels[persona.name] = f"Speaker {letter}"
         elif scenario.identity == "role":
-            shared = sum(other.role.casefold() == persona.role.casefold() for other in cast) > 1
-            labels[persona.name] = role[0].upper() + role[1:] + (f" {letter}" if shared else "")
+            labels[persona.name] = (
+                role[0].upper() + role[1:] + (f" {letter}" if holders[role.casefold()] > 1 else "")
+            )
         else:
             labels[persona.name] = persona.name
     return labels
 
 
-def moderator_name(scenario: Scenario) -> str:
-    """ "Moderator", unless a persona goes by that name."""
-    taken = {text.casefold() for persona in scenario.cast for text in (persona.name, persona.role)}
+def _moderator_name(cast: Sequence[Persona]) -> str:
+    taken = {text.casefold() for persona in cast for text in (persona.name, persona.role)}
     name = "Moderator"
     while name.casefold() in taken:
         name = f"Lead {name.lower()}"

@@ -23,7 +23,6 @@ from typing import Any
 from servers import Served, llama_cpp, simulated
 
 from folkmoot.nodes.floor import Floor
-from folkmoot.nodes.prompting import build_messages
 from folkmoot.nodes.seat import Seat
 from folkmoot.nodes.session import Session
 from folkmoot.nodes.setup import Change, set_up
@@ -88,14 +87,13 @@ def peer_python() -> Path:
 
 
 def briefs() -> dict[str, Any]:
-    """The topic, and each persona's first prompt in Folkmoot, word for word, as AgentChat's system message."""
+    """The topic, and as each agent's system message that persona's first prompt in Folkmoot."""
     setup = set_up("ai-art", Change("model", "openai:scripted", ""))
     session, agents = Session(setup.scenario, setup.objects, Journal()), []
     for persona in setup.scenario.cast:
         seat = Seat(session, [], persona.name, "")
         task = Floor(seat, round=1).task("persona/speak", {})
-        messages = build_messages(setup.scenario, session.templates, seat.view, 0, task)
-        card = "\n\n".join(message["content"] for message in messages)
+        card = "\n\n".join(message["content"] for message in seat.messages(task))
         agents.append({"name": persona.name.replace(" ", "_"), "role": persona.role, "card": card})
     return {"topic": setup.scenario.topic, "agents": agents}
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from string import ascii_uppercase
 
 from folkmoot.nodes.prompting import line
-from folkmoot.nodes.view import view_of
+from folkmoot.nodes.view import Room
 from folkmoot.records.addressing import named_in
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
@@ -59,7 +59,7 @@ class Blinded:
         }
         self.names = {label: name for name, label in self.labels.items()}
         roles: dict[str, str] = {}
-        for name, role in view_of(run.scenario, [], None).labels.items():
+        for name, role in Room(run.scenario).labels.items():
             if role not in (name, self.labels[name]):
                 spellings = (role, role.title(), role[0].lower() + role[1:])
                 forms = [*spellings[:2], *(f"{the} {each}" for the in ("the", "The") for each in spellings)]

@@ -83,7 +83,7 @@ def test_it_lists_the_graphs_with_their_forms_and_subgraphs(studio):
     assert {"majority", "ranked", "mediated"} < set(form["decision"]["enum"])
     assert form["model"]["type"] == "string"
     opened = studio.assistants.get_subgraphs(assistant(studio), recurse=True)
-    assert {"take_turns", "decide", "judge", "take_turns|bdi", "take_turns|mro"} <= set(opened)
+    assert {"take_turns", "decide", "judge", "take_turns|reason|bdi", "take_turns|reason|mro"} <= set(opened)
     assert studio.assistants.get_graph(assistant(studio), xray=True)["edges"]
 
 
