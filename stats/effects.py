@@ -78,7 +78,11 @@ def _test(estimates: Floats, levels: Codes, term: Sequence[int], means: Floats) 
         if term and sizes.min() > 1:
             spread = hypothesis @ fit.cov_HC3 @ hypothesis.T
             if np.linalg.matrix_rank(spread, rtol=TOLERANCE) == df:
-                found["p_robust"] = fit.f_test(hypothesis, cov_p=fit.cov_HC3).pvalue
+                # Welch's degrees of freedom, since a small group that varies most has an unsure error.
+                shares = np.diag(hypothesis.T @ np.linalg.solve(spread, hypothesis) @ fit.cov_HC3)
+                welch_df = df * (df + 2) / (3 * (shares**2 / (sizes - 1)).sum())
+                robust = fit.f_test(hypothesis, cov_p=fit.cov_HC3).fvalue
+                found["p_robust"] = stats.f.sf(robust, df, min(welch_df, df_error))
         return found
 
     # Repeated measures. statsmodels' AnovaRM takes no gaps and has no Greenhouse-Geisser correction.

@@ -58,7 +58,15 @@ def test_unbalanced_effects_match_statsmodels():
         assert (effects[name].f, effects[name].df, effects[name].p) == approx(
             tuple(row[["F", "df", "PR(>F)"]])
         )
-    assert effects["a:b:c"].p_robust == approx(anova_lm(model, typ=2, robust="hc3")["PR(>F)"]["a:b:c"])
+    assert effects["a:b:c"].p_robust > anova_lm(model, typ=2, robust="hc3")["PR(>F)"]["a:b:c"]
+
+
+def test_a_small_cell_that_varies_most_does_not_fake_an_interaction():
+    frame = grid(a=2, b=2, i=30).query("a + b < 2 or i < 3").copy()
+    frame.loc[frame.a + frame.b == 2, "y"] = [2, 6, 10]
+    interaction = compare(frame, "y", ["a", "b"]).effects[-1]
+    assert interaction.p < 0.001
+    assert not interaction.detected
 
 
 def test_an_empty_cell_costs_the_interaction_a_degree_of_freedom():
