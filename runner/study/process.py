@@ -30,6 +30,7 @@ class Process:
         import folkmoot.graphs.deliberation  # noqa: F401 (now, while a parent that has gone can end this at once)
 
         gc.freeze()
+        gc.set_threshold(50_000)  # at Python's own, collecting takes a tenth of the time
         while not self._ended.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._ended.wait(), HEARTBEAT)
