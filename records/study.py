@@ -80,6 +80,7 @@ class StudyRecord(Record):
     primary: list[str] = []
     models: list[str] = []  # those that played the personas
     usage: Usage = Usage()  # of the runs, and of casting
+    outdated: list[str] = []  # runs that were complete, and are now to be extended or judged anew
     slots: list[Slot]
 
     def save(self, folder: Path) -> None:

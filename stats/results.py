@@ -35,6 +35,7 @@ class StudyResults:
         found = {
             slot.run: Outcome.read(folder / RUNS / slot.run, reflected=reflected) for slot in record.slots
         }
+        found |= {run: Outcome(usage=found[run].usage) for run in record.outdated}
         return cls(folder, record, found)
 
     def __repr__(self) -> str:

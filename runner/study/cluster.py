@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Only this process writes to the study's folder, so no run is saved twice."""
 
+import logging
 import pickle
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
@@ -23,6 +24,7 @@ async def cluster_workers(address: str) -> AsyncIterator[list["Seat"]]:
     """A seat for each worker that the cluster now has."""
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise InputError("A cluster needs Dask. Install it with the extra: folkmoot[cluster].") from None
     try:
@@ -40,7 +42,8 @@ async def cluster_workers(address: str) -> AsyncIterator[list["Seat"]]:
             raise FolkmootError(f"The cluster has no workers. Start one: dask worker {address}") from None
         yield [Seat(client) for _ in await client.nthreads()]
     finally:
-        await client.close()
+        with silence_logging_cmgr(logging.CRITICAL):  # of a lost scheduler, Dask logs a page of tracebacks
+            await client.close()
 
 
 class Seat:
@@ -88,7 +91,7 @@ def _what_is_left(limits: Limits) -> Limits | None:
 
 
 def _on_worker(version: str, packed: bytes) -> tuple[list[tuple[Done, Files]], Usage]:
-    from distributed import get_worker
+    from distributed import Status, get_worker
 
     if version != VERSION:
         raise FolkmootError(f"A worker has Folkmoot {VERSION}, not {version}. Install the same one on all.")
@@ -96,4 +99,8 @@ def _on_worker(version: str, packed: bytes) -> tuple[list[tuple[Done, Files]], U
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     parcel: Parcel = pickle.loads(packed)
-    return parcel.carry_out(abandoned=lambda: task.state == "cancelled"), parcel.limits.spent
+
+    def abandoned() -> bool:
+        return task.state == "cancelled" or worker.status in (Status.closing, Status.closed)
+
+    return parcel.carry_out(abandoned), parcel.limits.spent

@@ -22,6 +22,7 @@ class Ledger:
     def __init__(self, plan: Plan, folder: Path) -> None:
         self.plan = plan
         self.folder = folder
+        self._outdated: list[str] = []
         self._check_design()
         self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
         begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
@@ -48,6 +49,12 @@ class Ledger:
     @property
     def usage(self) -> Usage:
         return sum((each.usage for each in (*self.casts.values(), *self.runs.values())), Usage())
+
+    def save(self) -> None:
+        record = self.plan.record
+        record.usage = self.usage
+        record.outdated = [run for run in self._outdated if self.runs[run].status == "unfinished"]
+        record.save(self.folder)
 
     def note(self, folder: Path, outcome: Outcome) -> None:
         (self.casts if folder.parent.name == CASTS else self.runs)[folder.name] = outcome
@@ -100,9 +107,13 @@ class Ledger:
         except InputError as damaged:
             return Outcome(status="failed", error=str(damaged))
         try:
-            return outcome if job.work.is_done(saved, folder) else Outcome(usage=outcome.usage)
+            if job.work.is_done(saved, folder):
+                return outcome
         except InputError as error:
             raise Foreign(str(error)) from None
+        if outcome.status == "complete":
+            self._outdated.append(folder.name)
+        return Outcome(usage=outcome.usage)
 
 
 class Foreign(InputError):

@@ -73,6 +73,7 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a plug-in may print
     asyncio.run(Process(answers).serve())
+    sys.stdout.flush()
     os._exit(0)  # the reading thread may hold the lock of stdin
 
 

@@ -99,8 +99,7 @@ async def carry_out(ledger: Ledger, means: Means, watch: Watch = nullcontext) ->
     dispatcher = Dispatcher(ledger, means.concurrency or (EMBEDDED_CONCURRENCY if embedded else CONCURRENCY))
     allow_open_files()
     with locked(folder):
-        record.usage = ledger.usage
-        record.save(folder)
+        ledger.save()
         try:
             if left := len(ledger.runs_left()):
                 with watch(dispatcher.progress):
@@ -133,11 +132,10 @@ async def _workers(plan: Plan, means: Means, runs: int) -> AsyncIterator[Sequenc
 def _save(ledger: Ledger) -> SavedStudy:
     record = ledger.plan.record
     results = SavedStudy(ledger.folder, record, ledger.runs)
-    record.usage = ledger.usage
     if results.count("complete") == len(record.slots):
         record.status, record.error = "complete", None
     elif not record.error:
         record.error = f"{counted(results.count('failed'), 'run')} failed. The same command tries again."
-    record.save(ledger.folder)
+    ledger.save()
     results.write_scores()
     return results

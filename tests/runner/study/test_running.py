@@ -52,6 +52,21 @@ def test_more_rounds_extend_the_runs(study, server):
     assert server.totals["calls"] == 4 * 9
 
 
+def test_runs_that_await_more_rounds_do_not_pass_for_complete(study):
+    run_study(study)
+    partly = run_study(study, rounds=3, max_calls=24 + 4, concurrency=1)
+    assert partly.count("complete") == 1
+    assert load(partly.folder).runs.equals(partly.runs)
+
+
+def test_the_scores_of_an_earlier_judge_stay_out_of_the_table(study):
+    study |= {"judges": ["dqi"], "judge_check": False, "replicates": 1}
+    run_study(study, judge_model="openai:first")
+    again, fresh = (run_study(study, judge_model="openai:second", out=out) for out in (None, "fresh"))
+    assert again.folder == Path("runs/study")
+    assert list(again.runs["dqi.total"]) == list(fresh.runs["dqi.total"])
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
