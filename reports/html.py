@@ -1,31 +1,98 @@
-"""`report.html`: one self-contained page."""
+"""`report.html`: one page that holds all it needs, and may fetch nothing."""
 
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
 from html import escape
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from folkmoot.records.files import write_atomically
 from folkmoot.records.run import Run
+from folkmoot.records.text import counted
+from folkmoot.reports import wording
+from folkmoot.reports.drawing import COLOURS, inline_svg
+from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_turn
+from folkmoot.reports.public import WITHHELD, public_run
+from folkmoot.reports.run_charts import run_charts
+from folkmoot.reports.settings import plain, settings_of, used
 
 REPORT_FILE = "report.html"
-_pages = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
-)
+PUBLIC_FILE = "report-public.html"
+_TEMPLATES = Path(__file__).parent / "templates"
 
 
-def render_run(run: Run) -> str:
-    return _pages.get_template("run.jinja").render(run=run)
+def render_run(run: Run, *, public: bool = False) -> str:
+    run = public_run(run) if public else run
+    panels, speakers = panels_of(run), speakers_of(run)
+    return _page(
+        "run",
+        run=run,
+        public=public,
+        seats={name: seat for seat, name in enumerate(speakers)},
+        turns={turn.id: turn for turn in run.turns},
+        sections=[(heading, list(turns)) for heading, turns in groupby(run.turns, wording.section_of)],
+        panels=panels,
+        headlines=headlines(panels),
+        cautions=cautions(run.judgings),
+        turn_scores=scores_by_turn(run),
+        charts=run_charts(panels, speakers),
+        settings=settings_of(run, public) | used(run.usage),
+    )
 
 
-def write_report(run: Run, folder: Path) -> Path:
-    write_atomically(folder / REPORT_FILE, render_run(run))
-    return folder / REPORT_FILE
+def write_report(run: Run, folder: Path, *, public: bool = False) -> Path:
+    return _write(render_run(run, public=public), folder, public)
 
 
 def notebook_html(run: Run) -> str:
-    """The report in a frame, so that its style leaves the notebook alone."""
-    page = escape(render_run(run))
-    return (
-        f'<iframe sandbox="allow-scripts" srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+    return _framed(render_run(run))
+
+
+def speakers_of(run: Run) -> list[str]:
+    """In the order of their colours."""
+    spoke = (turn.speaker for turn in run.turns if turn.kind != "moderator")
+    return list(dict.fromkeys([*(persona.name for persona in run.scenario.cast), *spoke]))
+
+
+def _write(page: str, folder: Path, public: bool) -> Path:
+    file = folder / (PUBLIC_FILE if public else REPORT_FILE)
+    write_atomically(file, page)
+    return file
+
+
+def _framed(page: str) -> str:
+    """In a frame, so that its style leaves the notebook alone."""
+    style = "width:100%;height:44em;border:0"
+    return f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
+
+
+def _page(kind: str, **values: Any) -> str:
+    return _templates().get_template(f"{kind}.jinja").render(values)
+
+
+@cache
+def _templates() -> Environment:
+    pages = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    style, script = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    pages.globals |= {
+        "style": style,
+        "script": script,
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+        "words": wording,
+        "counted": counted,
+        "plain": plain,
+        "svg": inline_svg,
+        "COLOURS": COLOURS,
+        "WITHHELD": WITHHELD,
+    }
+    return pages

@@ -1,0 +1,82 @@
+"""The stance-flow figure: a row a speaker, a column a round."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from folkmoot.records.score import Score
+from folkmoot.reports.drawing import FAINT, MUTED, Chart, key_below, label, marker, name_rows, plot_area
+from folkmoot.reports.panels import Panel
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_ROWS = 70
+MOST_ROUNDS = 24
+_RISE = 0.16  # of a row, for each point of position
+
+
+def flows(panels: Sequence[Panel]) -> list[list[Score]]:
+    """Each stance judge's cells, or else the themes that `measures` found."""
+    for judge, dimension in (("stance", "position"), ("measures", "theme")):
+        found = [panel.of(dimension) for panel in panels if panel.judging.judge == judge]
+        if found := [cells for cells in found if any(cell.value is not None for cell in cells)]:
+            return found
+    return []
+
+
+def themes_in(cells: Iterable[Score]) -> list[str]:
+    return list(dict.fromkeys(cell.label for cell in cells if cell.label is not None))
+
+
+def flow_chart(name: str, heading: str, cells: Sequence[Score], themes: Sequence[str]) -> Chart:
+    """`themes` fixes the markers, so that they mean the same in several charts."""
+    said = Counter(cell.subject or "" for cell in cells)
+    busiest = dict(said.most_common(MOST_ROWS))
+    speakers = [speaker for speaker in said if speaker in busiest]
+    held = sorted({cell.round or 0 for cell in cells})
+    steps = min(len(held), MOST_ROUNDS)
+    rounds = [held[round(step * (len(held) - 1) / max(steps - 1, 1))] for step in range(steps)]
+    caption = (
+        f"Each speaker's theme, as {cells[0].model} read it. Above the line is for, below it against."
+        if cells[0].dimension == "position"
+        else "The theme nearest in meaning to what each speaker said."
+    )
+    if len(speakers) < len(said):
+        caption += f" The {len(speakers)} of {len(said):,} speakers who spoke in most rounds are shown."
+    if steps < len(held):
+        caption += f" {steps} of {len(held):,} rounds are shown, evenly spaced."
+    return Chart(name, heading, caption, partial(_draw, cells, speakers, rounds, themes))
+
+
+def _draw(
+    cells: Sequence[Score], speakers: list[str], rounds: list[int], themes: Sequence[str], figure: "Figure"
+) -> None:
+    from matplotlib.collections import LineCollection
+
+    roomy = len(speakers) <= 12 and len(rounds) <= 12
+    axes = plot_area(figure, 3.7, len(speakers) * (0.42 if len(speakers) <= 12 else 0.24))
+    rows, columns = ({key: at for at, key in enumerate(keys)} for keys in (speakers, rounds))
+    paths, points = defaultdict(list), defaultdict(list)
+    for cell in sorted(cells, key=lambda cell: cell.round or 0):
+        if cell.subject in rows and cell.round in columns:
+            rise = (cell.value or 0) * _RISE if cell.dimension == "position" else 0
+            point = (columns[cell.round], rows[cell.subject] - rise)
+            points[None if cell.value is None else cell.label].append(point)
+            if cell.value is not None:
+                paths[cell.subject].append(point)
+    axes.hlines(range(len(speakers)), -0.5, len(rounds) - 0.5, color=FAINT, linewidth=0.6, zorder=1)
+    axes.add_collection(LineCollection(list(paths.values()), colors=MUTED, linewidths=0.9))
+    styles = {theme: marker(at) for at, theme in enumerate(themes)} | {None: {"color": MUTED, "marker": "x"}}
+    shown = [theme for theme in styles if theme in points]
+    handles = [
+        axes.plot(*zip(*points[theme], strict=True), ls="", ms=8 if roomy else 5.5, **styles[theme])[0]
+        for theme in shown
+    ]
+    name_rows(axes, [label(speaker) for speaker in speakers])
+    every = 1 if len(rounds) <= 12 else 3
+    axes.set_xticks(range(0, len(rounds), every), map(str, rounds[::every]))
+    axes.set(xlim=(-0.5, len(rounds) - 0.5), xlabel="Round")
+    axes.tick_params(labeltop=len(speakers) > 12)
+    key_below(axes, 0.5, 2, handles, [label(theme or "missing", 32) for theme in shown])

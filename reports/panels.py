@@ -1,0 +1,146 @@
+"""A run's scores, sorted for reading: a panel for each judge and model."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from folkmoot.records.run import Run
+from folkmoot.records.score import Judging, Score
+from folkmoot.reports.wording import JUDGES, title
+
+MOST_HEADLINES = 6
+_HEADLINES = {
+    "measures": {
+        "novelty": "The share of sentences that make a new point.",
+        "floor_inequality": "0 if all speak equally, 1 if one says it all.",
+        "names_someone": "The share of speeches that name another speaker.",
+    },
+    "dqi": {"total": "Reasons, respect, proposals and replies."},
+    "social": {"goal": "How far the characters reached their goals."},
+    "stance": {
+        "mean_position": "At the end, from −2 (against) to 2 (for).",
+        "shifted": "The share of speakers who changed position.",
+    },
+    "discourse": {"answered": "The share of arguments that were answered."},
+}
+
+
+class Headline(NamedTuple):
+    panel: "Panel"
+    score: Score
+    name: str
+    meaning: str
+
+
+@dataclass
+class Panel:
+    number: int
+    judging: Judging
+    scores: list[Score] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return JUDGES.get(self.judging.judge, title(self.judging.judge))
+
+    @cached_property
+    def whole(self) -> list[Score]:
+        return [each for each in self.scores if (each.subject, each.round, each.turn) == (None, None, None)]
+
+    @cached_property
+    def parts(self) -> dict[str, list[Score]]:
+        """The scores of speakers and of rounds. Those of single turns stand in the transcript."""
+        parts = defaultdict(list)
+        for score in self.scores:
+            if score.turn is None and (score.subject is None) != (score.round is None):
+                parts[score.subject or "By round"].append(score)
+        return parts
+
+    @cached_property
+    def by_speaker(self) -> dict[str, dict[str, Score]]:
+        rows: dict[str, dict[str, Score]] = defaultdict(dict)
+        for score in self.scores:
+            if score.subject and (score.round, score.turn, score.label) == (None, None, None):
+                rows[score.subject][score.dimension] = score
+        return rows
+
+    @property
+    def speaker_dimensions(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self.by_speaker.values() for name in row))
+
+    @cached_property
+    def scales(self) -> dict[str, tuple[int, int]]:
+        """Known only for the bundled rubrics."""
+        if self.judging.judge not in ("dqi", "social"):
+            return {}
+        from folkmoot.nodes.judges.qualifying import bundled
+
+        rubric = bundled(self.judging.judge)
+        scales = {name: dimension.scale for name, dimension in rubric.dimensions.items()}
+        lows, highs = zip(*scales.values(), strict=True)
+        return scales | ({"total": (sum(lows), sum(highs))} if rubric.combine == "sum" else {})
+
+    def of(self, dimension: str) -> list[Score]:
+        return [score for score in self.scores if score.dimension == dimension]
+
+
+def panels_of(run: Run) -> list[Panel]:
+    """Those that a model judged come first."""
+    judgings = {(each.judge, each.model): each for each in run.judgings}
+    scores = defaultdict(list)
+    for score in run.scores:
+        scores[key := (score.judge, score.model)].append(score)
+        if key not in judgings:
+            judgings[key] = Judging(judge=score.judge, model=score.model)
+    keys = sorted(judgings, key=lambda key: key[1] is None)
+    return [Panel(number, judgings[key], scores[key]) for number, key in enumerate(keys, 1)]
+
+
+def headlines(panels: list[Panel]) -> list[Headline]:
+    """Each panel's first, and then their seconds, while there is room."""
+    ranked = sorted(
+        ((rank, headline) for panel in panels for rank, headline in enumerate(_headlines(panel))),
+        key=lambda each: each[0],
+    )
+    return sorted((headline for _, headline in ranked[:MOST_HEADLINES]), key=lambda each: each.panel.number)
+
+
+def _headlines(panel: Panel) -> list[Headline]:
+    whole = {score.dimension: score for score in panel.whole}
+    meanings = _HEADLINES.get(panel.judging.judge, {})
+    known = [name for name in meanings if name in whole]
+    names = known or [name for name in ("total", "overall") if name in whole] or list(whole)[:1]
+    return [
+        Headline(
+            panel,
+            whole[name],
+            title(name) if known and name != "total" else panel.title,
+            meanings.get(name, f"{title(name)}."),
+        )
+        for name in names
+    ]
+
+
+def cautions(judgings: list[Judging]) -> list[str]:
+    """What a reader should know before trusting the scores."""
+    found: dict[str, None] = {}
+    for each in judgings:
+        if each.check == "failed":
+            found[f"{each.model} failed the check for {each.judge}, so it gave no {each.judge} scores."] = (
+                None
+            )
+        elif each.self_judged:
+            found[f"{each.model} judged its own words, which it may favour."] = None
+        if each.check == "skipped":
+            found[f"{each.model} judged without being checked, so its scores may be noise."] = None
+    return list(found)
+
+
+def scores_by_turn(run: Run) -> dict[int, list[Score]]:
+    """Those of a turn, and those of a speaker's round, which stand with their first turn in it."""
+    first = {(turn.speaker, turn.round): turn.id for turn in reversed(run.turns)}
+    found = defaultdict(list)
+    for score in run.scores:
+        if place := score.turn or first.get((score.subject or "", score.round or 0)):
+            found[place].append(score)
+    return found

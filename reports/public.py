@@ -1,0 +1,96 @@
+"""Copies of records that may be shown to participants. Only what is named here gets into them."""
+
+import re
+from pathlib import PureWindowsPath
+from typing import Any
+
+from folkmoot.records.base import Choice
+from folkmoot.records.decision import Ballot, Decision
+from folkmoot.records.persona import Persona
+from folkmoot.records.run import Run
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.score import Judging, Score
+from folkmoot.records.turn import Turn
+
+WITHHELD = "The reason is left out of the public report."
+SETTINGS = {
+    *("topic", "situation", "order", "rounds", "turns", "rules", "max_sentences", "enforce", "stop_on"),
+    *("perspective", "actions", "closing", "memory", "decision", "options", "poll", "sampling", "seed"),
+    "version",
+}
+_OF_A_TURN = {"id", "round", "speaker", "kind", "text", "truncated", "human", "start", "end", "phase"}
+_OF_A_SCORE = {"judge", "dimension", "subject", "value", "round", "turn", "sentence", "spread"}
+_SEE_ONLY_THE_TRANSCRIPT = {"measures", "dqi", "stance", "discourse", "coder"}
+_FILE = re.compile(r"(local:)?(.*\.(?:gguf|py|ya?ml))(:\w+)?", re.IGNORECASE)
+
+
+def without_folders(name: str) -> str:
+    """The name of a model, policy or judge that may be a file."""
+    file = _FILE.fullmatch(name)
+    return f"{file[1] or ''}{PureWindowsPath(file[2]).name}{file[3] or ''}" if file else name
+
+
+def public_run(run: Run) -> Run:
+    # A user's own function may bear a bundled judge's name, and may read anything.
+    own = {choice.name.rpartition(":")[2] for choice in run.scenario.judges if ":" in choice.name}
+    unsighted = _SEE_ONLY_THE_TRANSCRIPT - own
+    return Run(
+        **run.model_dump(include={"status", "simulated", "imported_from", "ended_by", "usage"}),
+        scenario=_scenario(run.scenario),
+        turns=[_turn(turn) for turn in run.turns],
+        decision=run.decision and _decision(run.decision),
+        scores=[_score(score, score.judge in unsighted) for score in run.scores],
+        judgings=[_judging(judging, judging.judge in unsighted) for judging in run.judgings],
+    )
+
+
+def _model(name: str | None) -> str | None:
+    return name and without_folders(name)
+
+
+def _names(choices: list[Choice]) -> list[str]:
+    return [without_folders(choice.name) for choice in choices]
+
+
+def _scenario(scenario: Scenario) -> Scenario:
+    cast = [Persona(name=p.name, role=p.role, human=p.human, model=_model(p.model)) for p in scenario.cast]
+    models = {key: _model(getattr(scenario, key)) for key in ("model", "moderator_model", "judge_model")}
+    named: dict[str, Any] = {
+        "personas": cast or scenario.size,
+        "moderator": without_folders(scenario.moderator.name),
+        "reasoning": _names(scenario.reasoning),
+        "judges": _names(scenario.judges),
+    }
+    return Scenario.model_validate(scenario.model_dump(include=SETTINGS) | models | named)
+
+
+def _turn(turn: Turn) -> Turn:
+    spoken_to_all = turn.kind == "moderator"  # any other trigger tells of a private nudge
+    return Turn(**turn.model_dump(include=_OF_A_TURN), trigger=turn.trigger if spoken_to_all else None)
+
+
+def _decision(decision: Decision) -> Decision:
+    def counts_only(ballots: list[Ballot]) -> list[Ballot]:
+        unsigned = (Ballot(voter="", stage=ballot.stage, ranking=ballot.ranking[:1]) for ballot in ballots)
+        return sorted(unsigned, key=lambda ballot: ballot.ranking)
+
+    return Decision(
+        **decision.model_dump(include={"method", "outcome", "tied", "options"}),
+        ballots=counts_only(decision.ballots),
+        polls=counts_only(decision.polls),
+    )
+
+
+def _score(score: Score, unsighted: bool) -> Score:
+    shown = score.model_dump(include=_OF_A_SCORE | ({"label", "turns"} if unsighted else set()))
+    # Why a score is missing may be a server's or the system's own message.
+    explained = unsighted and (score.value is not None or score.label is not None)
+    return Score(**shown, reason=score.reason if explained else WITHHELD, model=_model(score.model))
+
+
+def _judging(judging: Judging, unsighted: bool) -> Judging:
+    return Judging(
+        **judging.model_dump(include={"judge", "check", "self_judged", "parts"}),
+        model=_model(judging.model),
+        note=judging.note if unsighted and judging.check != "failed" else "",
+    )

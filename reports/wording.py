@@ -1,0 +1,124 @@
+"""The record's names and numbers, in a reader's words."""
+
+from collections.abc import Iterable
+
+from folkmoot.records.run import Run
+from folkmoot.records.score import Score
+from folkmoot.records.text import counted
+from folkmoot.records.turn import Turn
+
+ENDINGS = {
+    "rounds": "It ended after its last round.",
+    "turns": "It ended at its limit of turns.",
+    "max_calls": "It was stopped at its cap on model calls.",
+    "max_cost": "It was stopped at its cap on cost.",
+    "consensus": "It ended early, because everyone agreed.",
+    "stall": "It ended early, because nothing new was being said.",
+    "passes": "It ended early, after three passes in a row.",
+    "left": "It ended early, because too few were left to talk.",
+    "moderator": "The moderator ended it.",
+}
+TRIGGERS = {
+    "agenda": "The agenda moved on.",
+    "early_agreement": "The group agreed before anyone had objected.",
+    "stall": "Nothing new was being said.",
+    "drift": "The talk had left the topic.",
+    "repetition": "The speaker had been repeating points.",
+    "unanswered": "The speaker had left a challenge unanswered.",
+    "silent": "The speaker had said little.",
+    "dominant": "The speaker had said far more than the others.",
+    "no_pick": "The moderator's model named no speaker, so the floor went by default.",
+}
+RULES = {
+    "give_reasons": "give a reason",
+    "answer_someone": "answer someone by name",
+    "no_repeats": "do not repeat a point",
+    "final_position": "end with a final position",
+    "max_sentences": "keep to the limit of sentences",
+}
+STRATEGIES = {
+    "bdi": "Beliefs, desires, intentions",
+    "emp": "Picture of the others",
+    "mro": "Candidates weighed",
+    "slow": "Slow thinking",
+}
+JUDGES = {
+    "measures": "Measures",
+    "dqi": "Deliberative Quality Index",
+    "stance": "Stance",
+    "social": "Social intelligence",
+    "discourse": "Discourse",
+}
+
+
+def listed(items: Iterable[str]) -> str:
+    """For example "a, b and c"."""
+    *rest, last = list(items) or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def title(name: str) -> str:
+    """`floor_inequality` as "Floor inequality"."""
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def short(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def amount(value: float | None) -> str:
+    if value is None:
+        return "missing"
+    return f"{round(value, 2) + 0.0:,.2f}".removesuffix(".00").replace("-", "−")
+
+
+def figure(score: Score) -> str:
+    """A score's number, its category, or both where the number says something."""
+    if score.label is not None and (score.value is None or (score.sentence and score.value == 1)):
+        return score.label
+    number = amount(score.value) + ("" if score.spread is None else f" ± {score.spread:.2f}")
+    return number if score.label is None else f"{number} ({score.label})"
+
+
+def simulated_by(models: Iterable[str]) -> str:
+    return f"Simulated speech, written by {listed(models) or 'language models'}."
+
+
+def provenance(run: Run) -> str:
+    """Whether the speech was simulated, and by which models. Every page and export carries it."""
+    people = [persona.name for persona in run.scenario.cast if persona.human]
+    if not run.simulated:
+        return "Real speech, from an imported transcript."
+    if people and len(people) == run.scenario.size:
+        return "Real speech, typed by the people who took part."
+    models = [] if run.imported_from else run.speaking_models
+    return simulated_by(models) + (f" The turns of {listed(people)} were typed by hand." if people else "")
+
+
+def extent(run: Run) -> str:
+    """How much was said, and why it ended."""
+    if not run.turns:
+        return "Nobody spoke."
+    speakers = {turn.speaker for turn in run.turns if turn.kind != "moderator"}
+    said = f"{counted(len(speakers), 'speaker')} took {counted(len(run.turns), 'turn')}"
+    if run.imported_from:
+        return f"{said}."
+    ending = ENDINGS.get(run.ended_by, f"It was ended by {run.ended_by}.") if run.ended_by else ""
+    return f"{said} in {counted(max(turn.round for turn in run.turns), 'round')}. {ending}".strip()
+
+
+def section_of(turn: Turn) -> str:
+    """The heading that a turn stands under."""
+    return "Closing statements" if turn.kind == "closing" else f"Round {turn.round}"
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def cost(dollars: float | None) -> str:
+    if dollars is None:
+        return "unknown, since a model has no listed price"
+    return f"${dollars:,.{2 if dollars >= 0.1 else 4}f}" if dollars else "none"
