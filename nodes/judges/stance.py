@@ -69,7 +69,7 @@ async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[S
 async def _frame(case: Case, bench: Bench) -> Framing:
     async def read(room: int) -> Framing:
         lines = spread_over(case.blinded.lines, room)
-        framing = await bench.ask(lines, bench.render("judges/themes"), Framing, "themes", 700)
+        framing = await bench.ask(lines, bench.render("judges/themes"), Framing, "themes", 1000)
         if lines != case.blinded.lines:
             case.note(f"What the model found rests on {len(lines)} passages, taken evenly from start to end.")
         return framing

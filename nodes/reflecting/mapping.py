@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
@@ -17,7 +17,7 @@ _KINDS: dict[str, Literal["value", "tension", "contention", "consensus"]] = {
     "contention": "contention",
     "consensus": "consensus",
 }
-MOST_POINTS = 4  # of a kind; or of values, one for each
+MOST_POINTS = 3  # of a kind; or of values, one for each
 
 
 class Point(BaseModel):
@@ -33,7 +33,14 @@ class Points(BaseModel):
 @lru_cache(maxsize=64)
 def _points(values: tuple[str, ...], numbers: tuple[int, ...], most: int) -> type[Points]:
     named: Any = Literal[values]
-    point: Any = create_model("Point", __base__=Point, values=(list[named], ...), turns=(cited(numbers), ...))
+    # Short lists leave a local server's token budget to the summary.
+    few: Any = Annotated[cited(numbers), Field(max_length=4)]
+    point: Any = create_model(
+        "Point",
+        __base__=Point,
+        values=(list[named], Field(max_length=2)),
+        turns=(few, ...),
+    )
     return create_model("Points", __base__=Points, points=(list[point], Field(max_length=most)))
 
 
@@ -49,7 +56,7 @@ async def with_map(mirror: Mirror, reflection: Reflection) -> Reflection:
         most = {key: len(values) if key == "values" else MOST_POINTS for key in _KINDS}
         schemas = {key: _points(values, numbers_in(part), most[key]) for key in _KINDS}
         task = bench.render("reflection/map", values=reflection.values)
-        return await bench.ask_each(part, task, schemas, "map", 600)
+        return await bench.ask_each(part, task, schemas, "map", 550)
 
     cues = bench.render("reflection/cues", topic=mirror.topic).splitlines()
     found = await mirror.read(bench, dict.fromkeys([*value_queries(reflection), *cues]), read)
