@@ -6,7 +6,7 @@ from hashlib import sha256
 from html import escape
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -15,10 +15,13 @@ from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.reports import wording
 from folkmoot.reports.drawing import COLOURS, inline_svg
-from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_turn
+from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_turn, seats_of
 from folkmoot.reports.public import WITHHELD, public_run
 from folkmoot.reports.run_charts import run_charts
 from folkmoot.reports.settings import plain, settings_of, used
+
+if TYPE_CHECKING:
+    from folkmoot.stats.results import StudyResults
 
 REPORT_FILE = "report.html"
 PUBLIC_FILE = "report-public.html"
@@ -27,19 +30,19 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 def render_run(run: Run, *, public: bool = False) -> str:
     run = public_run(run) if public else run
-    panels, speakers = panels_of(run), speakers_of(run)
+    panels, seats = panels_of(run), seats_of(run)
     return _page(
         "run",
         run=run,
         public=public,
-        seats={name: seat for seat, name in enumerate(speakers)},
+        seats=seats,
         turns={turn.id: turn for turn in run.turns},
         sections=[(heading, list(turns)) for heading, turns in groupby(run.turns, wording.section_of)],
         panels=panels,
         headlines=headlines(panels),
         cautions=cautions(run.judgings),
         turn_scores=scores_by_turn(run),
-        charts=run_charts(panels, speakers),
+        charts=run_charts(panels, seats),
         settings=settings_of(run, public) | used(run.usage),
     )
 
@@ -48,26 +51,42 @@ def write_report(run: Run, folder: Path, *, public: bool = False) -> Path:
     return _write(render_run(run, public=public), folder, public)
 
 
-def notebook_html(run: Run) -> str:
-    return _framed(render_run(run))
+def render_study(results: "StudyResults", *, public: bool = False) -> str:
+    from folkmoot.reports.methods import design_of, methods
+    from folkmoot.reports.study import StudyView
+    from folkmoot.reports.study_charts import differences, flow_charts, outcome_charts
+    from folkmoot.stats.layout import comparison_tables
+
+    study = StudyView(results, public)
+    return _page(
+        "study",
+        study=study,
+        public=public,
+        heat_map=differences(study),
+        charts={outcome.score: outcome_charts(study, outcome) for outcome in study.featured},
+        flows=flow_charts(study),
+        tables=comparison_tables,
+        design=design_of(study),
+        methods=methods(study),
+        usage=used(study.record.usage),
+    )
 
 
-def speakers_of(run: Run) -> list[str]:
-    """In the order of their colours."""
-    spoke = (turn.speaker for turn in run.turns if turn.kind != "moderator")
-    return list(dict.fromkeys([*(persona.name for persona in run.scenario.cast), *spoke]))
+def write_study_report(results: "StudyResults", *, public: bool = False) -> Path:
+    return _write(render_study(results, public=public), results.folder, public)
+
+
+def notebook_html(shown: "Run | StudyResults") -> str:
+    """The report in a frame, so that its style leaves the notebook alone."""
+    page = escape(render_run(shown) if isinstance(shown, Run) else render_study(shown))
+    style = "width:100%;height:44em;border:0"
+    return f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{page}" style="{style}"></iframe>'
 
 
 def _write(page: str, folder: Path, public: bool) -> Path:
     file = folder / (PUBLIC_FILE if public else REPORT_FILE)
     write_atomically(file, page)
     return file
-
-
-def _framed(page: str) -> str:
-    """In a frame, so that its style leaves the notebook alone."""
-    style = "width:100%;height:44em;border:0"
-    return f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
 
 
 def _page(kind: str, **values: Any) -> str:
@@ -91,6 +110,7 @@ def _templates() -> Environment:
         "words": wording,
         "counted": counted,
         "plain": plain,
+        "seats_of": seats_of,
         "svg": inline_svg,
         "COLOURS": COLOURS,
         "WITHHELD": WITHHELD,

@@ -10,7 +10,7 @@ from folkmoot.records.score import Judging, Score
 from folkmoot.reports.wording import JUDGES, title
 
 MOST_HEADLINES = 6
-_HEADLINES = {
+HEADLINES = {
     "measures": {
         "novelty": "The share of sentences that make a new point.",
         "floor_inequality": "0 if all speak equally, 1 if one says it all.",
@@ -107,7 +107,7 @@ def headlines(panels: list[Panel]) -> list[Headline]:
 
 def _headlines(panel: Panel) -> list[Headline]:
     whole = {score.dimension: score for score in panel.whole}
-    meanings = _HEADLINES.get(panel.judging.judge, {})
+    meanings = HEADLINES.get(panel.judging.judge, {})
     known = [name for name in meanings if name in whole]
     names = known or [name for name in ("total", "overall") if name in whole] or list(whole)[:1]
     return [
@@ -144,3 +144,10 @@ def scores_by_turn(run: Run) -> dict[int, list[Score]]:
         if place := score.turn or first.get((score.subject or "", score.round or 0)):
             found[place].append(score)
     return found
+
+
+def seats_of(run: Run) -> dict[str, int]:
+    """Each speaker's place, which gives them their colour."""
+    spoke = (turn.speaker for turn in run.turns if turn.kind != "moderator")
+    names = dict.fromkeys([*(persona.name for persona in run.scenario.cast), *spoke])
+    return {name: seat for seat, name in enumerate(names)}

@@ -18,6 +18,7 @@ SETTINGS = {
     *("perspective", "actions", "closing", "memory", "decision", "options", "poll", "sampling", "seed"),
     "version",
 }
+BY_NAME = {"model", "moderator_model", "judge_model", "moderator", "reasoning", "judges"}  # without settings
 _OF_A_TURN = {"id", "round", "speaker", "kind", "text", "truncated", "human", "start", "end", "phase"}
 _OF_A_SCORE = {"judge", "dimension", "subject", "value", "round", "turn", "sentence", "spread"}
 _SEE_ONLY_THE_TRANSCRIPT = {"measures", "dqi", "stance", "discourse", "coder"}

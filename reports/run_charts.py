@@ -29,8 +29,7 @@ MOST_BARS = 50
 MOST_ANSWERING = 20
 
 
-def run_charts(panels: Sequence[Panel], speakers: Sequence[str]) -> list[Chart]:
-    """`speakers` are in the order of their colours."""
+def run_charts(panels: Sequence[Panel], seats: dict[str, int]) -> list[Chart]:
     cells = flows(panels)
     themes = themes_in(cell for each in cells for cell in each)
     charts = [
@@ -42,15 +41,15 @@ def run_charts(panels: Sequence[Panel], speakers: Sequence[str]) -> list[Chart]:
         judged = f"Each dimension runs from 0 to 3. Judged by {listed(str(p.judging.model) for p in dqi)}."
         charts.append(Chart("dqi", "Deliberative quality", judged, partial(_dqi, dqi)))
     measures = next((panel for panel in scored if panel.judging.judge == "measures"), None)
-    return charts + (list(_measured(measures, speakers)) if measures else [])
+    return charts + (list(_measured(measures, seats)) if measures else [])
 
 
-def _measured(panel: Panel, speakers: Sequence[str]) -> Iterator[Chart]:
+def _measured(panel: Panel, seats: dict[str, int]) -> Iterator[Chart]:
     shares = {s.subject or "": s.value for s in panel.of("share_of_floor") if s.value is not None}
     if len(shares) > 1:
         caption = "Each speaker's part of the words spoken. The dotted line is an equal share."
         caption += _only(MOST_BARS, len(shares))
-        yield Chart("floor", "Share of the floor", caption, partial(_floor, shares, speakers))
+        yield Chart("floor", "Share of the floor", caption, partial(_floor, shares, seats))
     novelty = {s.round: s.value for s in panel.of("novelty") if s.round and s.value is not None}
     if len(novelty) > 1:
         caption = "The share of each round's sentences that make a point not made before."
@@ -58,11 +57,11 @@ def _measured(panel: Panel, speakers: Sequence[str]) -> Iterator[Chart]:
     if answers := [score for score in panel.of("answers") if score.value]:
         activity = Counter(name for s in answers for name in (s.subject, s.label) for _ in s.turns)
         busiest = dict(activity.most_common(MOST_ANSWERING))
-        names = [name for name in speakers if name in busiest or len(speakers) <= MOST_ANSWERING]
+        names = [name for name in seats if name in busiest or len(seats) <= MOST_ANSWERING]
         caption = (
             "How many speeches of the row's speaker address the column's, by name or by a cue like “you”."
         )
-        caption += _only(len(names), len(speakers))
+        caption += _only(len(names), len(seats))
         yield Chart("answers", "Who answers whom", caption, partial(_answers, answers, names))
 
 
@@ -88,10 +87,9 @@ def _dqi(panels: Sequence[Panel], figure: "Figure") -> None:
         key_below(axes, 0.3, 1, handles, [label(str(panel.judging.model), 50) for panel in panels])
 
 
-def _floor(shares: dict[str, float], speakers: Sequence[str], figure: "Figure") -> None:
+def _floor(shares: dict[str, float], seats: dict[str, int], figure: "Figure") -> None:
     names = sorted(shares, key=lambda name: -shares[name])[:MOST_BARS]
     axes = plot_area(figure, 3.7, len(names) * (0.28 if len(names) <= 12 else 0.19))
-    seats = {name: seat for seat, name in enumerate(speakers)}
     values = [shares[name] for name in names]
     axes.barh(range(len(names)), values, 0.62, color=[colour(seats.get(name, 0)) for name in names])
     axes.axvline(1 / len(shares), color=INK, linewidth=0.9, linestyle=":")

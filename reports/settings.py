@@ -5,13 +5,13 @@ from typing import Any
 
 from folkmoot.records.run import Run
 from folkmoot.records.usage import Usage
-from folkmoot.reports.public import SETTINGS
+from folkmoot.reports.public import BY_NAME, SETTINGS
 from folkmoot.reports.wording import cost, title
 
 _SHOWN_ELSEWHERE = {"topic", "situation", "personas", "digests"}
 _ALWAYS = {"moderator", "rounds", "memory", "sampling", "seed"}
 _OF_AN_IMPORT = {"judge_model", "judges", "themes", "version"}
-_IN_PUBLIC = SETTINGS | {"model", "moderator_model", "judge_model", "moderator", "reasoning", "judges"}
+_IN_PUBLIC = SETTINGS | BY_NAME
 
 
 def settings_of(run: Run, public: bool) -> dict[str, str]:

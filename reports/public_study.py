@@ -1,0 +1,44 @@
+"""A study's results as they may be shown to participants."""
+
+import re
+
+from folkmoot.records.outcome import Outcome
+from folkmoot.records.scenario import Sampling, Scenario
+from folkmoot.records.study import StudyRecord
+from folkmoot.reports.public import BY_NAME, SETTINGS, without_folders
+from folkmoot.stats.results import StudyResults
+
+_OPEN_FACTORS = {*SETTINGS, *BY_NAME, *Sampling.model_fields}
+_OPEN_FACTORS |= {"conviction", "identity", "relationship", "remind", "carry_over", "window", "role"}
+_OF_THE_RECORD = {"name", "version", "kind", "status", "scenarios", "replicates", "primary", "usage"}
+
+
+def public_results(results: StudyResults) -> StudyResults:
+    record = results.record
+    names = {factor: _level_names(factor, levels) for factor, levels in record.factors.items()}
+
+    def renamed(levels: dict[str, str]) -> dict[str, str]:
+        return {factor: names[factor][level] for factor, level in levels.items()}
+
+    shown = StudyRecord(
+        **record.model_dump(include=_OF_THE_RECORD),
+        factors={factor: list(levels.values()) for factor, levels in names.items()},
+        control=renamed(record.control),
+        models=[without_folders(model) for model in record.models],
+        slots=[slot.model_copy(update={"levels": renamed(slot.levels)}) for slot in record.slots],
+    )
+    outcomes = {
+        run: Outcome(**outcome.model_dump(include={"status", "usage", "alongside", "scores"}))
+        for run, outcome in results.outcomes.items()
+    }
+    return StudyResults(results.folder, shown, outcomes)
+
+
+def _level_names(factor: str, levels: list[str]) -> dict[str, str]:
+    """A level without a name of its own is called by its value, which may be a secret or a path."""
+    keys = re.sub(r"[ -]", "_", factor.lower()).split(".")
+    is_open = keys[0] not in Scenario.model_fields or keys[-1] in _OPEN_FACTORS
+    names = {level: "".join(map(without_folders, re.split(r"( > |\+| \w+=)", level))) for level in levels}
+    if is_open and len(set(names.values())) == len(levels):
+        return names
+    return {level: f"level {number}" for number, level in enumerate(levels, 1)}

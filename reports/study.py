@@ -1,0 +1,171 @@
+"""A study, sorted for reading: its conditions, what went wrong in them, and a typical run of each."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+from folkmoot.records.outcome import Outcome, dialogue_of
+from folkmoot.records.run import Run
+from folkmoot.records.study import RUNS, Slot
+from folkmoot.records.turn import Turn
+from folkmoot.reports.panels import HEADLINES, cautions
+from folkmoot.reports.public import public_run
+from folkmoot.reports.public_study import public_results
+from folkmoot.reports.wording import listed, simulated_by
+from folkmoot.stats.comparison import Comparison
+from folkmoot.stats.layout import Layout
+from folkmoot.stats.results import StudyResults
+
+MOST_FEATURED = 3  # where no outcome is primary
+MOST_SAMPLES = 300
+TRANSCRIPTS = 1_200_000  # characters of a page, for all the typical transcripts together
+_AROUND_A_TURN = 250  # characters of markup
+
+
+@dataclass(frozen=True)
+class Typical:
+    condition: str
+    slot: Slot
+    run: Run
+    turns: list[Turn]  # as many as there is room for
+
+
+class Gap(NamedTuple):
+    where: str
+    causes: Counter[str]
+
+
+class StudyView:
+    def __init__(self, results: StudyResults, public: bool) -> None:
+        self.results = public_results(results) if public else results
+        self.public = public
+        self.record = self.results.record
+        self.comparison = self.results.comparison
+        self.reflected = self.record.kind == "reflection"
+        self.conditions: dict[tuple[str, ...], list[Slot]] = defaultdict(list)
+        for slot in self.record.slots:
+            self.conditions[self.condition_of(slot.levels)].append(slot)
+
+    def condition_of(self, levels: dict[str, str]) -> tuple[str, ...]:
+        return tuple(levels[factor] for factor in self.record.factors)
+
+    def name_of(self, condition: tuple[str, ...]) -> str:
+        pairs = zip(self.record.factors, condition, strict=True)
+        return ", ".join(f"{factor} = {level}" for factor, level in pairs) or "All runs"
+
+    @cached_property
+    def provenance(self) -> str:
+        if not self.reflected:
+            return simulated_by(self.record.models)
+        return f"Simulated reflections and ratings, written by {listed(self.record.models)}."
+
+    @cached_property
+    def scored(self) -> list[Comparison]:
+        outcomes = self.comparison.outcomes if self.comparison else []
+        return [outcome for outcome in outcomes if any(group.n for group in outcome.groups)]
+
+    @cached_property
+    def featured(self) -> list[Comparison]:
+        """Those that get figures: the primary ones, or else what stands out and the judges' main ones."""
+
+        def interest(outcome: Comparison) -> tuple[bool, bool, bool]:
+            judge, _, dimension = outcome.score.partition(".")
+            main = dimension in HEADLINES.get(judge, ("total", "overall", "mean", "correct"))
+            return not any(claim.detected for claim in outcome.claims), not main, judge == "measures"
+
+        primary = [outcome for outcome in self.scored if outcome.score in self.record.primary]
+        return primary or sorted(self.scored, key=interest)[:MOST_FEATURED]
+
+    def values(self, condition: tuple[str, ...], score: str) -> list[float]:
+        found = (self._outcome(slot).scores.get(score) for slot in self.conditions[condition])
+        return [value for value in found if value is not None]
+
+    @cached_property
+    def typical(self) -> list[Typical]:
+        """Of each condition, the run nearest to its median: on the first outcome, and then on length."""
+        if self.reflected and self.public:
+            return []
+        found = []
+        for condition, slots in self.conditions.items():
+            if complete := [slot for slot in slots if self._outcome(slot).status == "complete"]:
+                slot = self._nearest_to_median(condition, complete)
+                run = self._read(slot)
+                turns = _within(run.turns, TRANSCRIPTS // len(self.conditions))
+                found.append(Typical(self.name_of(condition), slot, run, turns))
+        return found
+
+    @cached_property
+    def samples(self) -> list[Run]:
+        """A complete run of each cell, whose settings stand for the others'."""
+        complete = (slot for slot in self.record.slots if self._outcome(slot).status == "complete")
+        cells = {(slot.scenario, self.condition_of(slot.levels)): slot for slot in complete}
+        step = len(cells) // MOST_SAMPLES + 1
+        return [self._read(slot) for slot in list(cells.values())[::step]]
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        return cautions([judging for run in self.samples for judging in run.judgings])
+
+    @cached_property
+    def tally(self) -> Layout:
+        rows = []
+        for condition, slots in self.conditions.items():
+            outcomes = [self._outcome(slot) for slot in slots]
+            states = Counter(outcome.status for outcome in outcomes)
+            missing = sum(len(self._missing(outcome)) for outcome in outcomes)
+            counts = (len(slots), states["complete"], states["failed"], states["unfinished"], missing)
+            rows.append([*(condition or ["all"]), *(f"{count:,}" for count in counts)])
+        factors = list(self.record.factors) or ["condition"]
+        columns = [*factors, "runs", "complete", "failed", "unfinished", "missing scores"]
+        return Layout("Runs by condition", columns, rows, len(factors))
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """The cells in which a run failed or lacks a score, those with most first."""
+        cells: dict[str, Counter[str]] = defaultdict(Counter)
+        for slot in self.record.slots:
+            outcome = self._outcome(slot)
+            causes = [f"No scores from {why}" for why in outcome.unscored]
+            if outcome.status == "failed":
+                causes.append(f"Failed. {outcome.error or ''}".strip())
+            elif missing := self._missing(outcome):
+                more = [f"{len(missing) - 5} more"] if len(missing) > 6 else missing[5:]
+                causes.append(f"Missing {listed(missing[:5] + more)}.")
+            if causes:
+                where = self.name_of(self.condition_of(slot.levels))
+                cells[f"{slot.scenario}: {where}" if self.record.factors else slot.scenario].update(causes)
+        return sorted((Gap(*cell) for cell in cells.items()), key=lambda gap: -gap.causes.total())
+
+    def _outcome(self, slot: Slot) -> Outcome:
+        return self.results.outcomes[slot.run]
+
+    def _missing(self, outcome: Outcome) -> list[str]:
+        names = self.results.score_names if outcome.status == "complete" else []
+        return [name for name in names if outcome.scores.get(name) is None]
+
+    def _nearest_to_median(self, condition: tuple[str, ...], slots: list[Slot]) -> Slot:
+        score = self.featured[0].score if self.featured else ""
+        middle = median(self.values(condition, score) or [0])
+        length = median(self._outcome(slot).alongside.get("words", 0) for slot in slots)
+
+        def distance(slot: Slot) -> tuple[float, float]:
+            outcome = self._outcome(slot)
+            value = outcome.scores.get(score)
+            off = float("inf") if value is None else abs(value - middle)
+            return round(off, 9), abs(outcome.alongside.get("words", 0) - length)
+
+        return min(slots, key=distance)
+
+    def _read(self, slot: Slot) -> Run:
+        run = Run.read(self.results.folder / RUNS / slot.run)
+        run = dialogue_of(run) if self.reflected else run
+        return public_run(run) if self.public else run
+
+
+def _within(turns: list[Turn], room: int) -> list[Turn]:
+    for count, turn in enumerate(turns):
+        if (room := room - len(turn.text) - _AROUND_A_TURN) < 0:
+            return turns[: max(count, 1)]
+    return turns

@@ -1,0 +1,220 @@
+"""A study's figures."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from itertools import combinations
+from random import Random
+from statistics import fmean
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from folkmoot.reports.drawing import (
+    ACCENT,
+    INK,
+    MUTED,
+    Chart,
+    label,
+    marker,
+    name_rows,
+    plot_area,
+    wrapped,
+)
+from folkmoot.reports.flow import flow_chart, flows, themes_in
+from folkmoot.reports.panels import panels_of
+from folkmoot.reports.study import StudyView
+from folkmoot.stats.comparison import Comparison, Contrast, Group
+from folkmoot.stats.wording import number
+
+MOST_POINTS = 3000  # in one figure
+MOST_ROWS = 40  # conditions with a distribution, or outcomes in the heat map
+MOST_CONTRASTS = 12
+MOST_FLOWS = 16
+MOST_INTERACTIONS = 3
+FEWEST_FOR_A_SHAPE = 5
+STRONG = 1.5  # Hedges' g at the ends of the heat map's colours
+
+
+def outcome_charts(study: StudyView, outcome: Comparison) -> list[Chart]:
+    score = outcome.score
+    name = f"{study.scored.index(outcome) + 1}-{re.sub(r'[^a-z0-9]+', '-', score.lower())[:60]}"
+    groups = {study.condition_of(group.levels): group for group in outcome.groups}
+    rows = [(groups[each], study.values(each, score)) for each in study.conditions if each in groups]
+    caption = "A small dot is a run, and a large one the mean."
+    if any(group.interval for group in outcome.groups):
+        caption += f" Its line is a 95% interval over {outcome.pair}s."
+    if max(len(values) for _, values in rows) > (most := MOST_POINTS // len(rows)):
+        caption += f" At most {most:,} runs a condition are drawn, at random."
+    charts = [Chart(f"means-{name}", f"Means of {score}", caption, partial(_means, outcome, rows))]
+
+    varied = [factor for factor, levels in study.record.factors.items() if len(levels) > 1]
+    for place, pair in enumerate(list(combinations(varied, 2))[:MOST_INTERACTIONS], 1):
+        lines, across = sorted(pair, key=lambda factor: len(study.record.factors[factor]))
+        caption = "Lines that are far from parallel suggest that one factor's effect depends on the other."
+        caption += " Each point is a mean over the other factors." * (len(varied) > 2)
+        draw = partial(_interaction, study, outcome, across, lines)
+        charts.append(Chart(f"interaction-{name}-{place}", f"{across} × {lines}", caption, draw))
+
+    varies = len({value for _, values in rows for value in values}) > 1
+    if varies and len(rows) <= MOST_ROWS and max(len(values) for _, values in rows) >= FEWEST_FOR_A_SHAPE:
+        caption = "The share of each condition's runs at each score."
+        charts.append(
+            Chart(f"spread-{name}", f"Distribution of {score}", caption, partial(_spread, outcome, rows))
+        )
+    return charts
+
+
+def differences(study: StudyView) -> Chart | None:
+    def moves(outcome: Comparison) -> bool:
+        return any(contrast.difference for contrast in outcome.contrasts)
+
+    first = [
+        outcome for outcome in study.featured if any(c.difference is not None for c in outcome.contrasts)
+    ]
+    outcomes = first + [outcome for outcome in study.scored if outcome not in first and moves(outcome)]
+    if not outcomes:
+        return None
+    caption = (
+        "Each level less its control. Blue is higher and red lower, deeper as Hedges' g grows. "
+        "A star marks a detectable difference. Outside the primary outcomes, it is only a lead."
+    )
+    if len(outcomes) < len(study.scored):
+        caption += " Outcomes without any difference are left out."
+    if len(outcomes) > MOST_ROWS or len(outcomes[0].contrasts) > MOST_CONTRASTS:
+        caption += (
+            f" At most {MOST_ROWS} outcomes and {MOST_CONTRASTS} levels are drawn; the tables have all."
+        )
+    return Chart("differences", "Differences from the control", caption, partial(_heat, outcomes[:MOST_ROWS]))
+
+
+def flow_charts(study: StudyView) -> dict[str, Chart]:
+    """Of each condition's typical run, by the condition's name."""
+    found = {each.condition: flows(panels_of(each.run)) for each in study.typical[:MOST_FLOWS]}
+    cells = {condition: each[0] for condition, each in found.items() if each}
+    themes = themes_in(cell for each in cells.values() for cell in each)
+    return {
+        condition: flow_chart(f"stance-flow-{place}", f"Stance flow: {condition}", each, themes)
+        for place, (condition, each) in enumerate(cells.items(), 1)
+    }
+
+
+Rows = Sequence[tuple[Group, list[float]]]
+
+
+def _name_conditions(figure: Figure, outcome: Comparison, rows: Rows) -> None:
+    axes = figure.axes[0]
+    name_rows(axes, [wrapped(group.level) for group, _ in rows])
+    axes.annotate(
+        wrapped(" / ".join(outcome.by)),
+        (0, 1),
+        (-6, 2),
+        "axes fraction",
+        "offset points",
+        ha="right",
+        va="bottom",
+        color=MUTED,
+    )
+    axes.set_xlabel(label(outcome.score, 60))
+    axes.locator_params("x", nbins=6)
+
+
+def _means(outcome: Comparison, rows: Rows, figure: Figure) -> None:
+    axes, random = plot_area(figure, 3.7, len(rows) * 0.42), Random(0)
+    points = [
+        (value, row + random.uniform(-0.24, 0.24))
+        for row, (_, values) in enumerate(rows)
+        for value in random.sample(values, min(len(values), MOST_POINTS // len(rows)))
+    ]
+    size = 3.6 if len(points) < 40 * len(rows) else 2.2
+    axes.plot(*zip(*points, strict=True), "o", ms=size, mew=0, color=ACCENT, alpha=0.35)
+    for row, (group, _) in enumerate(rows):
+        if group.interval:
+            axes.plot(group.interval, [row, row], color=INK, linewidth=1.6, solid_capstyle="butt")
+        if group.mean is None:
+            axes.text(0.02, row, "missing", color=MUTED, va="center", transform=axes.get_yaxis_transform())
+        else:
+            axes.plot(group.mean, row, "o", ms=7.5, color=INK, mec="white")
+    axes.grid(axis="x")
+    _name_conditions(figure, outcome, rows)
+
+
+def _spread(outcome: Comparison, rows: Rows, figure: Figure) -> None:
+    axes = plot_area(figure, 3.7, len(rows) * 0.42)
+    every = np.concatenate([values for _, values in rows])
+    low, high = every.min(), every.max()
+    whole = bool((every == every.round()).all()) and high - low <= 24
+    bins = min(24, max(6, round(2 * math.sqrt(len(every) / len(rows)))))
+    edges = np.arange(low - 0.5, high + 1) if whole else np.linspace(low, high, bins + 1)
+    shares = [np.histogram(values, edges)[0] / max(len(values), 1) for _, values in rows]
+    for row, share in enumerate(shares):
+        heights = row + 0.4 - 0.8 * share / np.max(shares)
+        axes.stairs(heights, edges, baseline=row + 0.4, fill=True, color=ACCENT, alpha=0.6, linewidth=0)
+    axes.hlines(np.arange(len(rows)) + 0.4, edges[0], edges[-1], color=MUTED, linewidth=0.5)
+    axes.set_frame_on(False)
+    _name_conditions(figure, outcome, rows)
+    axes.locator_params("x", integer=whole)
+
+
+def _interaction(study: StudyView, outcome: Comparison, across: str, lines: str, figure: Figure) -> None:
+    places, levels = study.record.factors[across], study.record.factors[lines]
+    axes = plot_area(figure, 4.2, 1.9)
+    cells = defaultdict(list)
+    for group in outcome.groups:
+        if group.mean is not None:
+            cells[group.levels[lines], group.levels[across]].append(group)
+    handles = []
+    for order, level in enumerate(levels):
+        xs = np.arange(len(places)) + 0.12 * ((order + 0.5) / len(levels) - 0.5)
+        found = [cells[level, place] for place in places]
+        means = [fmean(group.mean or 0 for group in groups) if groups else math.nan for groups in found]
+        style = marker(order)
+        handles += axes.plot(xs, means, linewidth=1.5, ms=6.5, **style)
+        for x, groups in zip(xs, found, strict=True):
+            if len(groups) == 1 and groups[0].interval:
+                axes.plot([x, x], groups[0].interval, color=style["color"], linewidth=1)
+    crowded = len(places) > 4
+    names = [label(place) if crowded else wrapped(place, 56 // len(places)) for place in places]
+    axes.set_xticks(range(len(places)), names, rotation=30 * crowded, ha="right" if crowded else "center")
+    axes.set(xlim=(-0.4, len(places) - 0.6), xlabel=label(across, 60), ylabel=label(outcome.score, 32))
+    axes.locator_params("y", nbins=5)
+    axes.grid(axis="y")
+    names = [label(f"{lines} = {level}", 34) for level in levels]
+    axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderpad=0)
+
+
+def _heat(outcomes: Sequence[Comparison], figure: Figure) -> None:
+    def key(contrast: Contrast) -> tuple[str, str, str]:
+        return contrast.factor, contrast.level, contrast.control
+
+    columns = list(dict.fromkeys(key(c) for outcome in outcomes for c in outcome.contrasts))[:MOST_CONTRASTS]
+    wide = len(columns) <= 3
+    axes = plot_area(figure, len(columns) * (1.15 if wide else 0.6), len(outcomes) * 0.24)
+    sizes = np.zeros((len(outcomes), len(columns)))
+    for row, outcome in enumerate(outcomes):
+        found = {key(contrast): contrast for contrast in outcome.contrasts}
+        for column, contrast in enumerate(map(found.get, columns)):
+            sizes[row, column] = size = (contrast and contrast.effect_size) or 0
+            starred = bool(contrast and contrast.detected)
+            text = number(contrast.difference if contrast else None, signed=True).replace("-", "−")
+            style = {
+                "weight": "bold" if starred else "normal",
+                "color": "white" if abs(size) > 0.8 * STRONG else INK,
+            }
+            axes.text(column, row, text + "*" * starred, style, ha="center", va="center", size=8)
+    shades = LinearSegmentedColormap.from_list("", ["#b2484f", "#f4f3ef", "#3f6ea5"])
+    xs, ys = (np.arange(len(each) + 1) - 0.5 for each in (columns, outcomes))
+    axes.pcolormesh(xs, ys, sizes, cmap=shades, vmin=-STRONG, vmax=STRONG, edgecolors="white", linewidth=1)
+    for column, (factor, level, control) in enumerate(columns):
+        if wide:
+            heading = "\n".join(wrapped(line, 16) for line in (f"{factor}:", level, f"vs {control}"))
+            axes.text(column, -0.7, heading, ha="center", va="bottom", size=8)
+        else:
+            axes.text(
+                column, -0.7, label(f"{level} vs {control}", 30), rotation=40, rotation_mode="anchor", size=8
+            )
+    name_rows(axes, [label(outcome.score, 40) for outcome in outcomes])
+    axes.set(xticks=[], frame_on=False)
