@@ -10,6 +10,7 @@ from folkmoot.records.outcome import ALONGSIDE, Outcome
 from folkmoot.records.study import StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
+from folkmoot.reports.html import REPORT_FILE
 from folkmoot.runner.study.ledger import Ledger
 from folkmoot.stats.results import SCORES_FILE, StudyResults
 
@@ -87,6 +88,7 @@ def print_results(results: StudyResults) -> None:
         print_list("Leads (exploratory)", _first_of(comparison.leads))
         print_list("Notes", comparison.notes)
     print(f"Used: {describe_usage(record.usage)}\nScores: {results.folder / SCORES_FILE}")
+    print(f"Report: {results.folder / REPORT_FILE}")
 
 
 def _print_conditions(results: StudyResults) -> None:

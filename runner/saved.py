@@ -25,7 +25,12 @@ class SavedRun(Run):
 
 
 class SavedStudy(StudyResults):
-    """What `run_study` returns, and `load` for a study's folder."""
+    """What `run_study` returns, and `load` for a study's folder. In Jupyter it displays its report."""
+
+    def _repr_html_(self) -> str:
+        from folkmoot.reports.html import notebook_html
+
+        return notebook_html(self)
 
 
 def load(path: str | Path) -> SavedRun | SavedStudy:

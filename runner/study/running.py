@@ -1,5 +1,6 @@
 """Running a study in its folder."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
@@ -112,6 +113,9 @@ async def carry_out(ledger: Ledger, means: Means, watch: Watch = nullcontext) ->
             raise
         finally:
             results = _save(ledger)
+        from folkmoot.reports.html import write_study_report
+
+        await asyncio.to_thread(write_study_report, results)
     return results
 
 

@@ -25,7 +25,8 @@ def test_a_study_gives_a_table_frames_and_comparisons(study, server, rows_in):
     assert (result.comparison.pair, result.comparison.clusters) == ("replicate", 2)
     assert result.record.usage.calls == server.totals["calls"] == 36
     assert load(result.folder).runs.equals(result.runs)
-    assert not list(result.folder.glob("runs/*/report.html"))
+    assert list(result.folder.rglob("report.html")) == [result.folder / "report.html"]
+    assert "decision.correct" in result._repr_html_()
 
 
 def test_speakers_scores_are_averaged_unless_one_is_missing():
