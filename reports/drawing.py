@@ -96,7 +96,7 @@ def key_below(
 ) -> None:
     drop = inches * axes.figure.dpi / axes.bbox.height
     spacing: dict[str, Any] = {"handletextpad": 0.3, "columnspacing": 1, "borderaxespad": 0, "borderpad": 0}
-    axes.legend(handles, names, loc="upper right", bbox_to_anchor=(1, -drop), ncols=columns, **spacing)
+    axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, -drop), ncols=columns, **spacing)
 
 
 def inline_svg(chart: Chart) -> str:
@@ -105,7 +105,7 @@ def inline_svg(chart: Chart) -> str:
         svg = _saved(figure, "svg").decode()
     width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
     body = re.sub(r'<g id="[^"]*"', "<g", svg.partition("</metadata>")[2])
-    size = f"width:{width * 1.45:.0f}px;min-width:{min(width * 0.85, 620):.0f}px"
+    size = f"width:{width * 1.5:.0f}px;min-width:{min(width * 0.85, 620):.0f}px"
     return f'<svg viewBox="0 0 {width} {height}" style="{size}">' + re.sub(r"\s*\n\s*", " ", body)
 
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from folkmoot.records.score import Score
-from folkmoot.reports.drawing import FAINT, MUTED, Chart, key_below, label, marker, name_rows, plot_area
+from folkmoot.reports.drawing import MUTED, Chart, key_below, label, marker, name_rows, plot_area
 from folkmoot.reports.panels import Panel
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 70
 MOST_ROUNDS = 24
-_RISE = 0.16  # of a row, for each point of position
+_RISE = 0.15  # of a row, for each point of position
 
 
 def flows(panels: Sequence[Panel]) -> list[list[Score]]:
@@ -30,16 +30,18 @@ def themes_in(cells: Iterable[Score]) -> list[str]:
     return list(dict.fromkeys(cell.label for cell in cells if cell.label is not None))
 
 
-def flow_chart(name: str, heading: str, cells: Sequence[Score], themes: Sequence[str]) -> Chart:
-    """`themes` fixes the markers, so that they mean the same in several charts."""
+def flow_chart(
+    name: str, heading: str, cells: Sequence[Score], themes: Sequence[str], order: Iterable[str]
+) -> Chart:
+    """`themes` fixes the markers and `order` the rows, so that several charts can be compared."""
     said = Counter(cell.subject or "" for cell in cells)
     busiest = dict(said.most_common(MOST_ROWS))
-    speakers = [speaker for speaker in said if speaker in busiest]
+    speakers = [speaker for speaker in dict.fromkeys([*order, *said]) if speaker in busiest]
     held = sorted({cell.round or 0 for cell in cells})
     steps = min(len(held), MOST_ROUNDS)
     rounds = [held[round(step * (len(held) - 1) / max(steps - 1, 1))] for step in range(steps)]
     caption = (
-        f"Each speaker's theme, as {cells[0].model} read it. Above the line is for, below it against."
+        f"Each speaker's theme, as {cells[0].model} read it. High in its row is for, and low against."
         if cells[0].dimension == "position"
         else "The theme nearest in meaning to what each speaker said."
     )
@@ -56,7 +58,8 @@ def _draw(
     from matplotlib.collections import LineCollection
 
     roomy = len(speakers) <= 12 and len(rounds) <= 12
-    axes = plot_area(figure, 3.7, len(speakers) * (0.42 if len(speakers) <= 12 else 0.24))
+    height = (0.3 if len(speakers) <= 12 else 0.2) * (1.4 if cells[0].dimension == "position" else 1)
+    axes = plot_area(figure, 3.7, len(speakers) * height)
     rows, columns = ({key: at for at, key in enumerate(keys)} for keys in (speakers, rounds))
     paths, points = defaultdict(list), defaultdict(list)
     for cell in sorted(cells, key=lambda cell: cell.round or 0):
@@ -66,7 +69,13 @@ def _draw(
             points[None if cell.value is None else cell.label].append(point)
             if cell.value is not None:
                 paths[cell.subject].append(point)
-    axes.hlines(range(len(speakers)), -0.5, len(rounds) - 0.5, color=FAINT, linewidth=0.6, zorder=1)
+    band: dict[str, Any] = {
+        "colors": "#f4f3ef",
+        "linewidth": 0.9 * 72 * height,
+        "capstyle": "butt",
+        "zorder": 0,
+    }
+    axes.hlines(range(len(speakers)), -0.5, len(rounds) - 0.5, **band)
     axes.add_collection(LineCollection(list(paths.values()), colors=MUTED, linewidths=0.9))
     styles = {theme: marker(at) for at, theme in enumerate(themes)} | {None: {"color": MUTED, "marker": "x"}}
     shown = [theme for theme in styles if theme in points]
@@ -77,6 +86,6 @@ def _draw(
     name_rows(axes, [label(speaker) for speaker in speakers])
     every = 1 if len(rounds) <= 12 else 3
     axes.set_xticks(range(0, len(rounds), every), map(str, rounds[::every]))
-    axes.set(xlim=(-0.5, len(rounds) - 0.5), xlabel="Round")
+    axes.set(xlim=(-0.5, len(rounds) - 0.5), xlabel="Round", frame_on=False)
     axes.tick_params(labeltop=len(speakers) > 12)
     key_below(axes, 0.5, 2, handles, [label(theme or "missing", 32) for theme in shown])

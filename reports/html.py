@@ -19,6 +19,7 @@ from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_tu
 from folkmoot.reports.public import WITHHELD, public_run
 from folkmoot.reports.run_charts import run_charts
 from folkmoot.reports.settings import plain, settings_of, used
+from folkmoot.stats.wording import NOTHING
 
 if TYPE_CHECKING:
     from folkmoot.stats.results import StudyResults
@@ -113,6 +114,7 @@ def _templates() -> Environment:
         "seats_of": seats_of,
         "svg": inline_svg,
         "COLOURS": COLOURS,
+        "NOTHING": NOTHING,
         "WITHHELD": WITHHELD,
     }
     return pages

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from folkmoot.records.run import Run
 from folkmoot.records.score import Judging, Score
-from folkmoot.reports.wording import JUDGES, title
+from folkmoot.reports.wording import JUDGES, figure, title
 
 MOST_HEADLINES = 6
 HEADLINES = {
@@ -24,6 +24,7 @@ HEADLINES = {
     },
     "discourse": {"answered": "The share of arguments that were answered."},
 }
+_SHARES = {"measures.novelty", "measures.names_someone", "stance.shifted", "discourse.answered"}
 
 
 class Headline(NamedTuple):
@@ -31,6 +32,12 @@ class Headline(NamedTuple):
     score: Score
     name: str
     meaning: str
+
+    @property
+    def value(self) -> str:
+        score = self.score
+        is_share = f"{score.judge}.{score.dimension}" in _SHARES and score.value is not None
+        return f"{score.value:.0%}" if is_share else figure(score)
 
 
 @dataclass
@@ -65,8 +72,13 @@ class Panel:
         return rows
 
     @property
-    def speaker_dimensions(self) -> list[str]:
-        return list(dict.fromkeys(name for row in self.by_speaker.values() for name in row))
+    def speaker_table(self) -> tuple[list[str], list[list[str]]]:
+        """Its columns and its rows."""
+        names = list(dict.fromkeys(name for row in self.by_speaker.values() for name in row))
+        return ["speaker", *names], [
+            [speaker, *(figure(row[name]) if name in row else "" for name in names)]
+            for speaker, row in self.by_speaker.items()
+        ]
 
     @cached_property
     def scales(self) -> dict[str, tuple[int, int]]:

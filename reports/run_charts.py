@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from folkmoot.records.score import Score
 from folkmoot.reports.drawing import (
     ACCENT,
-    FAINT,
     INK,
     MUTED,
     Chart,
@@ -33,7 +32,7 @@ def run_charts(panels: Sequence[Panel], seats: dict[str, int]) -> list[Chart]:
     cells = flows(panels)
     themes = themes_in(cell for each in cells for cell in each)
     charts = [
-        flow_chart(f"stance-flow{f'-{number}' * (number > 1)}", "Stance flow", each, themes)
+        flow_chart(f"stance-flow{f'-{number}' * (number > 1)}", "Stance flow", each, themes, seats)
         for number, each in enumerate(cells, 1)
     ]
     scored = [panel for panel in panels if any(score.value is not None for score in panel.whole)]
@@ -127,7 +126,6 @@ def _answers(answers: Sequence[Score], names: list[str], figure: "Figure") -> No
     axes.pcolormesh(edges, edges, counts, cmap=shades, vmin=0, vmax=most, edgecolors="white", linewidth=1)
     for row, name in enumerate(names):
         axes.text(row, -0.6, label(name, 20), rotation=50, rotation_mode="anchor")
-        axes.text(row, row, "·", ha="center", va="center", color=FAINT)
         for column, count in enumerate(counts[row]):
             if count:
                 ink, points = "white" if count > 0.6 * most else INK, 9 if size <= 10 else 6.5

@@ -1,10 +1,9 @@
 """A study, sorted for reading: its conditions, what went wrong in them, and a typical run of each."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
-from typing import NamedTuple
 
 from folkmoot.records.outcome import Outcome, dialogue_of
 from folkmoot.records.run import Run
@@ -32,9 +31,13 @@ class Typical:
     turns: list[Turn]  # as many as there is room for
 
 
-class Gap(NamedTuple):
-    where: str
-    causes: Counter[str]
+@dataclass
+class Gap:
+    """One cause of missing scores."""
+
+    first: Slot
+    score: str | None  # one that is missing from `first`
+    cells: Counter[str] = field(default_factory=Counter)  # how many runs in each
 
 
 class StudyView:
@@ -61,6 +64,12 @@ class StudyView:
             return simulated_by(self.record.models)
         return f"Simulated reflections and ratings, written by {listed(self.record.models)}."
 
+    @property
+    def unit(self) -> str:
+        """Of the analysis."""
+        pair = self.comparison.pair if self.comparison else "replicate"
+        return "transcript" if self.reflected and pair == "scenario" else pair
+
     @cached_property
     def scored(self) -> list[Comparison]:
         outcomes = self.comparison.outcomes if self.comparison else []
@@ -70,10 +79,12 @@ class StudyView:
     def featured(self) -> list[Comparison]:
         """Those that get figures: the primary ones, or else what stands out and the judges' main ones."""
 
-        def interest(outcome: Comparison) -> tuple[bool, bool, bool]:
+        def interest(outcome: Comparison) -> tuple[bool, ...]:
             judge, _, dimension = outcome.score.partition(".")
             main = dimension in HEADLINES.get(judge, ("total", "overall", "mean", "correct"))
-            return not any(claim.detected for claim in outcome.claims), not main, judge == "measures"
+            stands_out = any(claim.detected for claim in outcome.claims)
+            flat = len({group.mean for group in outcome.groups}) == 1 < len(outcome.groups)
+            return not stands_out, flat, not main, judge == "measures"
 
         primary = [outcome for outcome in self.scored if outcome.score in self.record.primary]
         return primary or sorted(self.scored, key=interest)[:MOST_FEATURED]
@@ -122,21 +133,27 @@ class StudyView:
         return Layout("Runs by condition", columns, rows, len(factors))
 
     @cached_property
-    def gaps(self) -> list[Gap]:
-        """The cells in which a run failed or lacks a score, those with most first."""
-        cells: dict[str, Counter[str]] = defaultdict(Counter)
+    def gaps(self) -> dict[str, Gap]:
+        """By cause, the commonest first."""
+        gaps: dict[str, Gap] = {}
         for slot in self.record.slots:
             outcome = self._outcome(slot)
-            causes = [f"No scores from {why}" for why in outcome.unscored]
+            causes: dict[str, str | None] = dict.fromkeys(outcome.unscored)
             if outcome.status == "failed":
-                causes.append(f"Failed. {outcome.error or ''}".strip())
+                causes[f"Failed. {outcome.error or ''}".strip()] = None
             elif missing := self._missing(outcome):
                 more = [f"{len(missing) - 5} more"] if len(missing) > 6 else missing[5:]
-                causes.append(f"Missing {listed(missing[:5] + more)}.")
-            if causes:
-                where = self.name_of(self.condition_of(slot.levels))
-                cells[f"{slot.scenario}: {where}" if self.record.factors else slot.scenario].update(causes)
-        return sorted((Gap(*cell) for cell in cells.items()), key=lambda gap: -gap.causes.total())
+                causes[f"Missing {listed(missing[:5] + more)}."] = missing[0]
+            for cause, score in causes.items():
+                cell = " / ".join([slot.scenario, *self.condition_of(slot.levels)])
+                gaps.setdefault(cause, Gap(slot, score)).cells[cell] += 1
+        return dict(sorted(gaps.items(), key=lambda gap: -gap[1].cells.total()))
+
+    def reason_for(self, gap: Gap) -> str:
+        """What the first run's own record says of its missing score."""
+        scores = self._read(gap.first).scores if gap.score else []
+        missing = (s for s in scores if s.value is None and f"{s.judge}.{s.dimension}" == gap.score)
+        return next((score.reason for score in missing), "")
 
     def _outcome(self, slot: Slot) -> Outcome:
         return self.results.outcomes[slot.run]

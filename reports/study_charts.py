@@ -25,8 +25,9 @@ from folkmoot.reports.drawing import (
     wrapped,
 )
 from folkmoot.reports.flow import flow_chart, flows, themes_in
-from folkmoot.reports.panels import panels_of
+from folkmoot.reports.panels import panels_of, seats_of
 from folkmoot.reports.study import StudyView
+from folkmoot.reports.wording import minus
 from folkmoot.stats.comparison import Comparison, Contrast, Group
 from folkmoot.stats.wording import number
 
@@ -46,7 +47,7 @@ def outcome_charts(study: StudyView, outcome: Comparison) -> list[Chart]:
     rows = [(groups[each], study.values(each, score)) for each in study.conditions if each in groups]
     caption = "A small dot is a run, and a large one the mean."
     if any(group.interval for group in outcome.groups):
-        caption += f" Its line is a 95% interval over {outcome.pair}s."
+        caption += f" Its line is a 95% interval over {study.unit}s."
     if max(len(values) for _, values in rows) > (most := MOST_POINTS // len(rows)):
         caption += f" At most {most:,} runs a condition are drawn, at random."
     charts = [Chart(f"means-{name}", f"Means of {score}", caption, partial(_means, outcome, rows))]
@@ -69,19 +70,19 @@ def outcome_charts(study: StudyView, outcome: Comparison) -> list[Chart]:
 
 
 def differences(study: StudyView) -> Chart | None:
-    def moves(outcome: Comparison) -> bool:
-        return any(contrast.difference for contrast in outcome.contrasts)
+    def has_a_row(outcome: Comparison) -> bool:
+        found = [contrast.difference for contrast in outcome.contrasts if contrast.difference is not None]
+        return any(found) or bool(found and outcome.score in study.record.primary)
 
-    first = [
-        outcome for outcome in study.featured if any(c.difference is not None for c in outcome.contrasts)
-    ]
-    outcomes = first + [outcome for outcome in study.scored if outcome not in first and moves(outcome)]
-    if not outcomes:
+    if not (outcomes := list(filter(has_a_row, study.scored))):
         return None
-    caption = (
-        "Each level less its control. Blue is higher and red lower, deeper as Hedges' g grows. "
-        "A star marks a detectable difference. Outside the primary outcomes, it is only a lead."
-    )
+    outcomes.sort(key=lambda each: "" if each.score in study.record.primary else each.score.partition(".")[0])
+    contrasts = [contrast for outcome in outcomes for contrast in outcome.contrasts]
+    caption = "Each level less its control."
+    if any(contrast.effect_size for contrast in contrasts):
+        caption += " Blue is higher and red lower, deeper as Hedges' g grows."
+    if any(contrast.detected for contrast in contrasts):
+        caption += " A star marks a detectable difference. Outside the primary outcomes, it is only a lead."
     if len(outcomes) < len(study.scored):
         caption += " Outcomes without any difference are left out."
     if len(outcomes) > MOST_ROWS or len(outcomes[0].contrasts) > MOST_CONTRASTS:
@@ -93,12 +94,14 @@ def differences(study: StudyView) -> Chart | None:
 
 def flow_charts(study: StudyView) -> dict[str, Chart]:
     """Of each condition's typical run, by the condition's name."""
-    found = {each.condition: flows(panels_of(each.run)) for each in study.typical[:MOST_FLOWS]}
-    cells = {condition: each[0] for condition, each in found.items() if each}
-    themes = themes_in(cell for each in cells.values() for cell in each)
+    found = [(each, cells[0]) for each in study.typical[:MOST_FLOWS] if (cells := flows(panels_of(each.run)))]
+    themes = themes_in(cell for _, cells in found for cell in cells)
+    order = [name for each, _ in found for name in seats_of(each.run)]
     return {
-        condition: flow_chart(f"stance-flow-{place}", f"Stance flow: {condition}", each, themes)
-        for place, (condition, each) in enumerate(cells.items(), 1)
+        each.condition: flow_chart(
+            f"stance-flow-{place}", f"Stance flow: {each.condition}", cells, themes, order
+        )
+        for place, (each, cells) in enumerate(found, 1)
     }
 
 
@@ -125,19 +128,19 @@ def _name_conditions(figure: Figure, outcome: Comparison, rows: Rows) -> None:
 def _means(outcome: Comparison, rows: Rows, figure: Figure) -> None:
     axes, random = plot_area(figure, 3.7, len(rows) * 0.42), Random(0)
     points = [
-        (value, row + random.uniform(-0.24, 0.24))
+        (value, row + random.uniform(0.02, 0.34))
         for row, (_, values) in enumerate(rows)
         for value in random.sample(values, min(len(values), MOST_POINTS // len(rows)))
     ]
     size = 3.6 if len(points) < 40 * len(rows) else 2.2
-    axes.plot(*zip(*points, strict=True), "o", ms=size, mew=0, color=ACCENT, alpha=0.35)
+    axes.plot(*zip(*points, strict=True), "o", ms=size, mew=0, color=ACCENT, alpha=0.45)
     for row, (group, _) in enumerate(rows):
         if group.interval:
-            axes.plot(group.interval, [row, row], color=INK, linewidth=1.6, solid_capstyle="butt")
+            axes.plot(group.interval, [row - 0.14] * 2, color=INK, linewidth=1.6, solid_capstyle="butt")
         if group.mean is None:
             axes.text(0.02, row, "missing", color=MUTED, va="center", transform=axes.get_yaxis_transform())
         else:
-            axes.plot(group.mean, row, "o", ms=7.5, color=INK, mec="white")
+            axes.plot(group.mean, row - 0.14, "o", ms=7.5, color=INK, mec="white")
     axes.grid(axis="x")
     _name_conditions(figure, outcome, rows)
 
@@ -199,7 +202,7 @@ def _heat(outcomes: Sequence[Comparison], figure: Figure) -> None:
         for column, contrast in enumerate(map(found.get, columns)):
             sizes[row, column] = size = (contrast and contrast.effect_size) or 0
             starred = bool(contrast and contrast.detected)
-            text = number(contrast.difference if contrast else None, signed=True).replace("-", "−")
+            text = minus(number(contrast.difference if contrast else None, signed=True))
             style = {
                 "weight": "bold" if starred else "normal",
                 "color": "white" if abs(size) > 0.8 * STRONG else INK,

@@ -1,5 +1,6 @@
 """The record's names and numbers, in a reader's words."""
 
+import re
 from collections.abc import Iterable
 
 from folkmoot.records.run import Run
@@ -67,10 +68,15 @@ def short(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
+def minus(text: str) -> str:
+    """A true minus sign before each negative number, since a line may break after a hyphen."""
+    return re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
+
+
 def amount(value: float | None) -> str:
     if value is None:
         return "missing"
-    return f"{round(value, 2) + 0.0:,.2f}".removesuffix(".00").replace("-", "−")
+    return minus(f"{round(value, 2) + 0.0:,.2f}".removesuffix(".00"))
 
 
 def figure(score: Score) -> str:

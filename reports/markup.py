@@ -1,0 +1,76 @@
+"""Tables as LaTeX and transcripts as Markdown. Whatever anyone wrote stays text in both."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from folkmoot.records.run import Run
+from folkmoot.reports.wording import extent, minus, section_of
+from folkmoot.stats.layout import Layout
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*`"}  # after \\ or !, each would mean something
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "−": "$-$", "–": "--", "×": r"$\times$", "±": r"$\pm$"}
+)
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|$&~]|^[-+=]|(?<=\d)[.)](?= )")
+
+
+def latex_text(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split()))).translate(_LATEX)
+
+
+def latex(tables: Iterable[Layout], source: str) -> str:
+    return "\n".join(["% Needs \\usepackage{booktabs}.\n", *(_latex_table(each, source) for each in tables)])
+
+
+def _latex_table(table: Layout, source: str) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return " & ".join(map(latex_text, cells)) + r" \\"
+
+    left = table.text_columns
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{latex_text(f'{table.title}. {source}')}}}",
+        rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(table.columns) - left)}}}",
+        r"\toprule",
+        line(column.replace("_", " ") for column in table.columns),
+        r"\midrule",
+        *(line([*row[:left], *map(minus, row[left:])]) for row in table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def markdown(run: Run, source: str, heading: str = "") -> str:
+    """What was said aloud, and the decision."""
+    about = [run.scenario.topic] * bool(heading) + [source, extent(run)]
+    about += ["This run is incomplete."] * (run.status != "complete")
+    blocks = [f"# {markdown_text(heading or run.scenario.topic)}", markdown_text(" ".join(about))]
+    return "\n\n".join([*blocks, *_said(run)]) + "\n"
+
+
+def _said(run: Run) -> Iterator[str]:
+    for section, turns in groupby(run.turns, section_of):
+        if not run.imported_from:
+            yield f"## {section}"
+        for turn in turns:
+            remarks: Sequence[str] = [turn.kind] * (turn.kind != "speech") + ["cut off"] * turn.truncated
+            yield f"**{markdown_text(turn.speaker)}** ({', '.join([f'turn {turn.id}', *remarks])})"
+            if turn.text.strip():
+                yield _quoted(turn.text)
+    if run.decision and run.decision.outcome:
+        yield from ("## Decision", _quoted(run.decision.outcome))
+
+
+def _quoted(text: str) -> str:
+    """So that no line of it can pass for another speaker's."""
+    return "\n>\n".join(f"> {markdown_text(line)}" for line in text.splitlines() if line.strip())
