@@ -63,7 +63,10 @@ def marker(place: int) -> dict[str, Any]:
 
 
 def label(text: str, most: int = LABEL) -> str:
-    return short(_NOT_IN_XML.sub(" ", text), most)
+    """Cut in the middle, since long names often differ only at the end."""
+    text = " ".join(_NOT_IN_XML.sub(" ", text).split())
+    end = most // 3
+    return text if len(text) <= most else short(text, most - end) + text[-end:]
 
 
 def wrapped(text: str, width: int = LABEL) -> str:
@@ -105,7 +108,7 @@ def inline_svg(chart: Chart) -> str:
         svg = _saved(figure, "svg").decode()
     width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
     body = re.sub(r'<g id="[^"]*"', "<g", svg.partition("</metadata>")[2])
-    size = f"width:{width * 1.5:.0f}px;min-width:{min(width * 0.85, 620):.0f}px"
+    size = f"width:{width * 1.5:.0f}px;min-width:{min(width * 0.95, 660):.0f}px"
     return f'<svg viewBox="0 0 {width} {height}" style="{size}">' + re.sub(r"\s*\n\s*", " ", body)
 
 

@@ -59,7 +59,7 @@ def _draw(
 
     roomy = len(speakers) <= 12 and len(rounds) <= 12
     height = (0.3 if len(speakers) <= 12 else 0.2) * (1.4 if cells[0].dimension == "position" else 1)
-    axes = plot_area(figure, 3.7, len(speakers) * height)
+    axes = plot_area(figure, min(3.7, 1.2 * len(rounds)), len(speakers) * height)
     rows, columns = ({key: at for at, key in enumerate(keys)} for keys in (speakers, rounds))
     paths, points = defaultdict(list), defaultdict(list)
     for cell in sorted(cells, key=lambda cell: cell.round or 0):
@@ -88,4 +88,5 @@ def _draw(
     axes.set_xticks(range(0, len(rounds), every), map(str, rounds[::every]))
     axes.set(xlim=(-0.5, len(rounds) - 0.5), xlabel="Round", frame_on=False)
     axes.tick_params(labeltop=len(speakers) > 12)
-    key_below(axes, 0.5, 2, handles, [label(theme or "missing", 32) for theme in shown])
+    names = [label(theme or "missing", 44) for theme in shown]
+    key_below(axes, 0.5, 2 if sum(sorted(map(len, names))[-2:]) <= 44 else 1, handles, names)

@@ -14,7 +14,8 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "−": "$-$", "–": "--", "×": r"$\times$", "±": r"$\pm$"}
 )
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|$&~]|^[-+=]|(?<=\d)[.)](?= )")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>#|$&~]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
 def latex_text(text: str) -> str:
@@ -47,7 +48,7 @@ def _latex_table(table: Layout, source: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split())))
 
 
 def markdown(run: Run, source: str, heading: str = "") -> str:

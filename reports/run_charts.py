@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from folkmoot.records.score import Score
 from folkmoot.reports.drawing import (
     ACCENT,
+    COLOURS,
     INK,
     MUTED,
     Chart,
@@ -90,7 +91,8 @@ def _floor(shares: dict[str, float], seats: dict[str, int], figure: "Figure") ->
     names = sorted(shares, key=lambda name: -shares[name])[:MOST_BARS]
     axes = plot_area(figure, 3.7, len(names) * (0.28 if len(names) <= 12 else 0.19))
     values = [shares[name] for name in names]
-    axes.barh(range(len(names)), values, 0.62, color=[colour(seats.get(name, 0)) for name in names])
+    shades = [colour(seats.get(name, 0)) for name in names] if len(seats) <= len(COLOURS) else ACCENT
+    axes.barh(range(len(names)), values, 0.62, color=shades)
     axes.axvline(1 / len(shares), color=INK, linewidth=0.9, linestyle=":")
     for row, value in enumerate(values):
         shown = f"{value:.{0 if len(shares) <= 12 else 1}%}"

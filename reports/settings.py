@@ -1,6 +1,5 @@
 """A run's settings and what it used, as lines for a reader."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from folkmoot.records.run import Run
@@ -32,8 +31,9 @@ def plain(value: Any) -> str:
         return "; ".join(f"{key}: {plain(each)}" for key, each in value.items()) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return ", ".join(map(plain, value)) or "none"
+    if isinstance(value, list):
+        items = [plain(each) for each in value]
+        return (" · " if any(" " in item for item in items) else ", ").join(items) or "none"
     return str(value)
 
 

@@ -18,6 +18,7 @@ from folkmoot.stats.layout import Layout
 from folkmoot.stats.results import StudyResults
 
 MOST_FEATURED = 3  # where no outcome is primary
+MOST_UNFOLDED = 4  # findings of no difference
 MOST_SAMPLES = 300
 TRANSCRIPTS = 1_200_000  # characters of a page, for all the typical transcripts together
 _AROUND_A_TURN = 250  # characters of markup
@@ -74,6 +75,23 @@ class StudyView:
     def scored(self) -> list[Comparison]:
         outcomes = self.comparison.outcomes if self.comparison else []
         return [outcome for outcome in outcomes if any(group.n for group in outcome.groups)]
+
+    @cached_property
+    def findings(self) -> tuple[list[str], list[str]]:
+        """Those to show, and those to fold away. A detected difference is never folded."""
+        if not self.comparison:
+            return ["There are no scores, so nothing was compared."], []
+        primary = [outcome for outcome in self.comparison.outcomes if not outcome.exploratory]
+        claims = [pair for each in primary for pair in zip(each.claims, each.findings, strict=True)]
+        rest = [(claim, sentence) for claim, sentence in claims if not claim.detected]
+        if len(rest) <= MOST_UNFOLDED:
+            return self.comparison.findings, []
+        detected = [sentence for claim, sentence in claims if claim.detected]
+        untested = sum(claim.p is None for claim, _ in rest)
+        of = f"of the {len(claims)} comparisons on {listed(outcome.score for outcome in primary)}"
+        counts = {"No detectable difference in": len(rest) - untested, "No test was possible for": untested}
+        sums = [f"{verdict} {count} {of}." for verdict, count in counts.items() if count]
+        return detected + sums, [sentence for _, sentence in rest]
 
     @cached_property
     def featured(self) -> list[Comparison]:

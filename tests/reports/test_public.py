@@ -1,0 +1,104 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from folkmoot import Run, run_study
+from folkmoot.reports.html import render_run
+from folkmoot.reports.public import public_run, without_folders
+
+
+def marks(text):
+    return set(re.findall(r"ZZ[a-z]+", text))
+
+
+def all_text(*paths):
+    return " ".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+@pytest.fixture
+def marked(judged):
+    """A record with a mark in everything that is private."""
+    record = judged().model_dump()
+    scenario = record["scenario"]
+    scenario["personas"][0] |= {"goal": "ZZgoal", "secret": "ZZsecret", "knows": ["ZZfact"]}
+    scenario["personas"][1] |= {"position": "ZZposition", "briefing": ["/ZZbrief/a.pdf"]}
+    scenario["personas"][2] |= {"model": "local:C:\\ZZown\\small.gguf"}
+    scenario |= {"moderator": {"name": "/ZZpolicy/p.py:pick", "hint": "ZZhint"}, "follows": ["/ZZearlier"]}
+    scenario |= {
+        "model": "local:/ZZhome/m.gguf",
+        "judges": ["/ZZrubric/r.yaml"],
+        "prompts": {"a": "ZZprompt"},
+    }
+    record["turns"][0] |= {"nudge": "ZZnudge", "trigger": "ZZtrigger", "first_draft": "ZZdraft"}
+    record["turns"][1] |= {"reasoning": {"bdi": {"beliefs": "ZZbelief"}}, "failures": {"emp": "ZZfailure"}}
+    record["turns"][2] |= {"recalled": [{"kind": "briefing", "text": "ZZrecall", "source": "ZZsource"}]}
+    record["scores"] += [
+        {"judge": "social", "dimension": "secret", "subject": "Ana", "value": -7, "reason": "ZZsighted"},
+        {"judge": "mine", "dimension": "tact", "value": 1, "label": "ZZlabel", "reason": "ZZmine"},
+        {"judge": "measures", "dimension": "loops", "value": None, "reason": "Cannot read /ZZcache."},
+    ]
+    record["judgings"] += [{"judge": "mine", "note": "ZZnote"}]
+    record["decision"] = {
+        "method": "majority",
+        "outcome": "Close",
+        "ballots": [
+            {"voter": "ZZvoter", "ranking": ["Open"], "reason": "ZZwhy"},
+            *({"voter": name, "ranking": ["Close"]} for name in ("Ben", "Mei")),
+        ],
+        "polls": [{"voter": "ZZpolled", "stage": "before", "ranking": ["Open"]}],
+        "statements": [{"kind": "minority", "author": "ZZobjector", "text": "ZZobjection"}],
+        "failures": {"critique": "ZZstep"},
+        "note": "ZZanswer",
+    }
+    reflection = {"speaker": "Ana", "model": "m", "rater": None, "max_exchanges": 1, "seed": 1, "values": {}}
+    record["reflections"] = [reflection | {"exchanges": [{"question": "ZZasked", "answer": "ZZconfided"}]}]
+    return Run.model_validate(record | {"status": "incomplete", "error": "Cannot write /ZZdisk."})
+
+
+def test_the_public_report_and_its_exports_hold_nothing_private(marked, cli, page):
+    marked.save(Path("run"))
+    assert cli("report", "run").returncode == 0
+    full = all_text(Path("run/report.html"))
+    assert marks(full) == marks(marked.model_dump_json())
+
+    assert cli("report", "run", "--public", "--export", "svg,csv,tex,md").returncode == 0
+    assert marks(all_text(Path("run/report-public.html"), *Path("run/export-public").iterdir())) == set()
+    assert all_text(Path("run/report.html")) == full
+    public = page(all_text(Path("run/report-public.html")))
+    assert len(public.select(".turn")) == 9
+    assert "First choice of 67%" in public.text
+    assert [row.get_text(" ", strip=True) for row in public.select("#outcome tr")[1:]] == [
+        "Close 0 2",
+        "Open 1 1",
+    ]
+
+
+def test_the_order_of_ballots_does_not_tell_who_cast_them(marked):
+    before = public_run(marked)
+    marked.decision.ballots.reverse()
+    assert public_run(marked) == before
+
+
+def test_a_users_judge_under_a_bundled_name_is_not_trusted(judged):
+    run = judged()
+    run.scores = run.scores[:1]
+    assert "As it reads." in render_run(run, public=True)
+    run.scenario.judges[0].name = "mine.py:dqi"
+    assert "As it reads." not in render_run(run, public=True)
+
+
+@pytest.mark.parametrize("name", ["openai:meta-llama/Llama-3.1-8B", "local:owner/repo-GGUF:Q4_K_M", "free"])
+def test_a_name_that_is_no_path_is_kept(name):
+    assert without_folders(name) == name
+
+
+def test_a_secret_that_is_a_factor_stays_out_of_a_public_study(town, cli):
+    town["personas"][1]["goal"] = "ZZgoal"
+    factors = {"personas.0.secret": ["ZZdebt", "ZZaffair"], "conviction": [20, 70]}
+    run_study({"scenario": town | {"decision": "majority", "rounds": 1}, "factors": factors}, out="study")
+    assert marks(all_text(Path("study/report.html"))) == {"ZZdebt", "ZZaffair"}
+    assert cli("report", "study", "--public", "--export", "csv,tex,md").returncode == 0
+    public = all_text(Path("study/report-public.html"), *Path("study/export-public").iterdir())
+    assert marks(public) == set()
+    assert "personas.0.secret = level 2, conviction = 70" in public

@@ -1,0 +1,99 @@
+import warnings
+from collections import Counter
+
+import matplotlib
+
+from folkmoot import Run, Scenario, Score, deliberate, reflect
+from folkmoot.records.score import Judging
+from folkmoot.reports.html import render_run
+
+
+def test_every_figure_is_drawn_and_every_link_leads_somewhere(judged, page):
+    report = page(render_run(judged()))
+    titles = [figure.b.text for figure in report.select("figure") if figure.svg]
+    assert titles == [
+        *("Stance flow", "Deliberative quality", "Share of the floor", "Novelty by round", "Who answers whom")
+    ]
+    ids = Counter(tag["id"] for tag in report.select("[id]"))
+    assert max(ids.values()) == 1
+    links = {tag.get("href") or tag["xlink:href"] for tag in report.select("a, use")}
+    assert {link.removeprefix("#") for link in links} <= set(ids)
+    assert "Simulated speech, written by openai:actor." in report.select_one(".masthead").text
+
+
+def test_a_missing_score_shows_its_reason_and_no_number(judged, page):
+    report = page(render_run(judged()))
+    headline = report.select_one(".headlines a")
+    assert headline.select_one(".value").text == "missing"
+    assert "The answer was cut short." in headline.text
+    assert "The answer was cut short." in report.select_one(headline["href"]).text
+
+
+def test_the_page_is_the_same_whatever_the_users_style_and_leaves_it_alone(judged):
+    run = judged(names=("田中 美咲", "प्रिया", r"$\frac{$ and $5"))
+    with warnings.catch_warnings(action="error"):
+        first = render_run(run)
+    with matplotlib.rc_context({"font.size": 30, "axes.facecolor": "black"}):
+        assert render_run(run) == first
+        assert (matplotlib.rcParams["font.size"], matplotlib.rcParams["svg.fonttype"]) == (30, "path")
+    assert ">田中 美咲</text>" in first
+    assert r">$\frac{$ and $5</text>" in first
+
+
+def test_an_incomplete_run_without_turns_says_so(page):
+    run = Run(scenario=Scenario(topic="Tea?", personas=3), error="The server is down.")
+    report = page(render_run(run))
+    assert "This run is incomplete. The server is down." in report.text
+    assert "Nobody spoke." in report.text
+    assert not report.select("svg, #transcript, #scores")
+    assert "The server" not in render_run(run, public=True)
+
+
+def test_several_judges_stay_apart_and_doubtful_ones_are_named(judged, page):
+    run = judged()
+    run.scores = [score for score in run.scores if score.judge == "dqi"]
+    run.scores.append(Score(judge="dqi", dimension="total", value=14, reason="Good.", model="openai:actor"))
+    run.judgings += [
+        Judging(judge="dqi", model="openai:actor", self_judged=True, check="skipped"),
+        Judging(judge="dqi", model="local:tiny", check="failed", note="No scores: it failed."),
+    ]
+    report = page(render_run(run))
+    headlines = [(each.span.text, each.select("span")[-1].text) for each in report.select(".headlines a")]
+    assert headlines == [("missing", "By openai:judge"), ("14 of 15", "By openai:actor")]
+    notice = report.select_one(".notice").text
+    for caution in ("openai:actor judged its own", "without being checked", "local:tiny failed the check"):
+        assert caution in notice
+    assert "No scores: it failed." in report.select_one("#scores").text
+
+
+def test_what_lay_behind_each_turn_is_there_on_demand(town, page):
+    changes = {"reasoning": ["bdi", "emp", "mro"], "rules": ["answer_someone"], "enforce": True}
+    run = deliberate(town | changes | {"decision": "mediated", "rounds": 1}, out="run")
+    report = page((run.folder / "report.html").read_text(encoding="utf-8"))
+    turn = run.turns[-1]
+    behind = report.select_one(f"#turn-{turn.id} details").text
+    assert turn.reasoning["bdi"]["intentions"] in behind
+    assert turn.reasoning["emp"]["others"]["Ana Ruiz"]["wants"] in behind
+    mro = turn.reasoning["mro"]
+    assert f"Chosen. {mro['candidates'][mro['chosen'] - 1]['text']}" in behind
+    assert "It broke: answer someone by name." in behind
+    assert report.select_one(".decision .said").text == run.decision.outcome
+    minority = [each.text for each in run.decision.said("minority")]
+    assert [each.text for each in report.select("#outcome > blockquote .said")] == minority
+
+
+def test_a_reflection_on_a_real_transcript(server, tmp_path, page):
+    (tmp_path / "talk.txt").write_text("Ana: Cameras worry me.\nBen: They keep us safe.\nAna: Not me.\n")
+    reflect("talk.txt", speaker="Ana", model=server.model, judge_check=False, out="run")
+    [reflection] = Run.read(tmp_path / "run").reflections
+    report = page((tmp_path / "run/report.html").read_text(encoding="utf-8"))
+    assert "Real speech" in report.select_one(".masthead").text
+    section = report.select_one("#reflection")
+    assert "The answers and ratings are simulated" in section.text
+    assert len(section.select(".finding")) == len(reflection.map) > 0
+    quoted = {each.text for each in section.select("blockquote .said")}
+    assert quoted and quoted <= {"Cameras worry me.", "They keep us safe.", "Not me."}
+    assert reflection.exchanges[0].question in section.text
+    assert [each.text for each in section.select(".score .value")] == [
+        f"{rating.value:g} of 10" for rating in reflection.ratings
+    ]
