@@ -1,5 +1,6 @@
 """Every example in the manual runs, in page order, with each model answered by the scripted server."""
 
+import pkgutil
 import re
 import shlex
 import shutil
@@ -49,3 +50,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_diagrams_are_those_of_the_compiled_graphs():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    diagrams = re.findall(r"### `(\S+)`\n.*?```mermaid\n(.*?)```", page, re.DOTALL)
+    assert len(diagrams) == 6
+    for graph, diagram in diagrams:
+        assert diagram == pkgutil.resolve_name(graph).get_graph().draw_mermaid(with_styles=False)
