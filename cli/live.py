@@ -12,6 +12,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from folkmoot.nodes.people import Question
+from folkmoot.nodes.view import Room
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
@@ -64,6 +65,13 @@ class LiveRun:
             self._status.stop()
 
     def show(self, turn: Turn) -> None:
+        scenario = self._current.run.scenario
+        if len(players := [persona.name for persona in scenario.cast if persona.human]) == 1:
+            # Whoever is at the keyboard plays a persona, and must see no more than that persona does.
+            view = Room(scenario).view([turn], players[0])
+            if not view.turns and turn.kind != "closing":
+                return
+            turn = turn.model_copy(update={"speaker": view.label(turn.speaker)})
         kind = "" if turn.kind in ("speech", "moderator") else f" ({turn.kind})"
         text = printable(turn.text or turn.failures.get("speech", "")) + (
             " [cut off]" if turn.truncated else ""
@@ -117,7 +125,8 @@ def print_outcome(run: Run) -> None:
     lines = [f"Ended by: {run.ended_by}"] if run.ended_by else []
     if decision := run.decision:
         outcome = decision.outcome or (f"a tie of {' | '.join(decision.tied)}" if decision.tied else "none")
-        lines.append(f"Decision ({decision.method}): {outcome} {decision.note}".rstrip())
+        lines += [f"Decision ({decision.method}): {outcome}", *filter(None, [decision.note])]
+        lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
     for judging in run.judgings:
         scores = [s for s in run.scores if (s.judge, s.model) == (judging.judge, judging.model)]
         overall = [s for s in scores if s.subject is None and s.round is None and s.turn is None]

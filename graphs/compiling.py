@@ -42,7 +42,7 @@ def compile_for_user(
     builder: StateGraph[StateT, ContextT, InputT, OutputT],
     name: str,
     checkpointer: Checkpointer,
-    **configurable: Any,
+    configurable: dict[str, Any],
 ) -> CompiledStateGraph[StateT, ContextT, InputT, OutputT]:
     graph = builder.compile(_knowing_our_types(checkpointer), name=name)
     graph.__class__ = _AlsoBlocking

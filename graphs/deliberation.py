@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import Checkpointer, Overwrite
 
+from folkmoot.graphs.compiling import compile_for_user
 from folkmoot.graphs.deciding import deciding
 from folkmoot.graphs.judging import judging
 from folkmoot.graphs.sessions import SESSION, SETUP, release, session_of
@@ -31,6 +32,9 @@ from folkmoot.records.decision import Decision
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import MAX_TURNS
 from folkmoot.records.usage import Usage
+
+# Two steps a move, and every move takes a turn or ends the run.
+_STEPS: RunnableConfig = {"recursion_limit": 2 * MAX_TURNS + 10}
 
 Update = dict[str, Any]
 Deliberation = CompiledStateGraph[State, Settings, Opening, State]
@@ -164,20 +168,15 @@ _builder = (
 )
 
 
-def _compile(checkpointer: Checkpointer = None) -> Deliberation:
-    # Two steps a move, and every move takes a turn or ends the run.
-    return _builder.compile(checkpointer, name="deliberation").with_config(recursion_limit=2 * MAX_TURNS + 10)
-
-
 def build_deliberation(
     scenario: ScenarioSource, *, checkpointer: Checkpointer = None, **changes: Any
 ) -> Deliberation:
     """An ordinary compiled graph for a scenario. Keywords change its keys, as in `deliberate`.
 
-    Start it with `ainvoke({})` or `astream({})`. `record_of` turns its final state into a run record.
+    Its input may be empty. `record_of` turns its final state into a run record.
     """
     setup = set_up(scenario, *changes_from(changes))
-    return _compile(checkpointer).with_config(configurable={SETUP: setup})
+    return compile_for_user(_builder, "deliberation", checkpointer, {SETUP: setup}).with_config(_STEPS)
 
 
-graph = _compile()
+graph = _builder.compile(name="deliberation").with_config(_STEPS)

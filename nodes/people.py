@@ -16,17 +16,25 @@ class Question(TypedDict):
     """The value of an interrupt. Resume with the person's answer, as text."""
 
     to: str
+    heard: list[str]  # the turns since their own last, a round's worth at most
     text: str
     place: str
 
 
-def ask_person(journal: Journal, place: str, to: str, text: str, read: Callable[[str], T]) -> T:
+def ask_person(
+    journal: Journal, place: str, to: str, text: str, read: Callable[[str], T], heard: Sequence[str] = ()
+) -> T:
     """What `read` makes of the person's answer. While it raises ValueError, they are asked again."""
     from langgraph.types import interrupt
 
     fault = ""
     for attempt in count(1):
-        question = Question(to=to, text=f"{fault}\n{text}".strip(), place=f"{place}/{attempt}")
+        question = Question(
+            to=to,
+            heard=[] if fault else list(heard),
+            text=f"{fault}\n{text}".strip(),
+            place=f"{place}/{attempt}",
+        )
         answered = journal.find(question["place"], _request(question))
         try:
             return read((answered.reply if answered else str(interrupt(question))).strip())

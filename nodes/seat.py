@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -10,6 +11,7 @@ from folkmoot.models.caller import Message, Reply
 from folkmoot.models.errors import ContextFull
 from folkmoot.models.mend import mend_speech
 from folkmoot.nodes.people import ask_person
+from folkmoot.nodes.prompting import line
 from folkmoot.nodes.session import Session
 from folkmoot.nodes.view import window_start
 from folkmoot.records.scenario import Scenario
@@ -107,7 +109,10 @@ class Seat:
 
     def ask_person(self, question: str, step: str, read: Callable[[str], T]) -> T:
         """What `read` makes of the answer of the person in this seat."""
-        return ask_person(self.session.journal, f"{self.place}/{step}", self.label, question, read)
+        lately = self.view.labelled_turns[-len(self.view.roster) :]
+        unheard = list(takewhile(lambda turn: turn.speaker != self.label, reversed(lately)))
+        heard = [line(turn.speaker, turn.kind, turn.text) for turn in reversed(unheard)]
+        return ask_person(self.session.journal, f"{self.place}/{step}", self.label, question, read, heard)
 
     async def _within_context(self, task: str, call: Callable[[list[Message]], Awaitable[T]]) -> T:
         before = self.shrunk_window, self._start

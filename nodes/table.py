@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -55,10 +54,7 @@ class Table:
     @cached_property
     def turns(self) -> Sequence[PublicTurn]:
         """Every turn so far, the moderator's too."""
-        view = self._seat.view
-        if all(name == label for name, label in view.labels.items()):
-            return view.turns
-        return [replace(turn, speaker=view.label(turn.speaker)) for turn in view.turns]
+        return self._seat.view.labelled_turns
 
     @cached_property
     def random(self) -> Random:

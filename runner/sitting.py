@@ -18,7 +18,7 @@ Work = Callable[[], Awaitable[Question | None]]
 
 
 def ask_at_the_keyboard(question: Question) -> str:
-    return input(f"{question['text']}\n{question['to']}> ")
+    return input("\n".join([*question["heard"], question["text"], f"{question['to']}> "]))
 
 
 @dataclass

@@ -92,3 +92,12 @@ def test_after_a_signal_only_the_call_in_flight_is_repeated(cli, server, file, s
     assert first.returncode == (1 if stop == signal.SIGINT else -9)
     assert cli("run", file, "--out", "out").returncode == 0
     assert (len(load("out").turns), len(server.requests)) == (6, 7)
+
+
+def test_a_player_sees_only_what_their_persona_does(cli, file, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda: "Hello.")
+    playing = ["run", file, "--set", "personas.1.human=true", "--set", "rounds=1"]
+    strangers = cli(*playing, "--set", "relationship=stranger")
+    assert "Speaker A: " in strangers.stdout
+    assert "Ana" not in strangers.stdout + strangers.stderr
+    assert "Ana Ruiz:" not in cli(*playing, "--set", "perspective=isolated").stdout

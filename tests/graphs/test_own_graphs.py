@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import TypedDict
 
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
 
@@ -28,7 +29,7 @@ def test_tokens_stream(town):
     assert "".join(pieces) == "".join(turn.text for turn in deliberate(town, rounds=1).turns)
 
 
-def test_a_checkpoint_forks_and_a_thread_starts_afresh(server, town):
+def test_a_checkpoint_forks_and_a_thread_starts_afresh(server, town, caplog):
     async def branches():
         async with AsyncSqliteSaver.from_conn_string("checkpoints.db") as saver:
             graph, thread = build_deliberation(town, checkpointer=saver), {"configurable": {"thread_id": "1"}}
@@ -49,6 +50,7 @@ def test_a_checkpoint_forks_and_a_thread_starts_afresh(server, town):
         "Forked."
     ] * 4
     assert (fresh["scenario"].topic, len(fresh["turns"]), fresh["usage"].calls) == ("New", 6, 6)
+    assert "unregistered type" not in caplog.text and "Blocked" not in caplog.text
     assert server.key.encode() not in Path("checkpoints.db").read_bytes()
 
 
@@ -59,3 +61,15 @@ def test_it_nests_in_another_graph(town):
 
     outer = StateGraph(Outer).add_node("debate", build_deliberation(town)).add_edge(START, "debate").compile()
     assert len(asyncio.run(outer.ainvoke({"topic": "Trams?"}))["turns"]) == 6
+    assert len(outer.invoke({"topic": "Trams?"})["turns"]) == 6
+
+
+def test_it_runs_without_async_too(town):
+    graph, thread = (
+        build_deliberation(town, checkpointer=InMemorySaver()),
+        {"configurable": {"thread_id": "1"}},
+    )
+    assert next(graph.stream({}, thread)).keys() == {"prepare"}
+    assert (
+        graph.invoke({}, thread)["turns"] == graph.get_state(thread).values["turns"] == deliberate(town).turns
+    )
