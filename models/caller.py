@@ -62,6 +62,7 @@ class Caller:
         self._objects = objects
         self._caps = (max_calls, max_cost)
         self._limits = limits
+        self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self._adopted: dict[str, Connection] = {}
         self._calls = journal.usage.calls  # those in flight included
         self._used = Usage()
@@ -134,8 +135,8 @@ class Caller:
         request: dict[str, Any] = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
         if schema:
             request["schema"] = schema
-        for attempt in range(1, ATTEMPTS + 1):
-            here = place if attempt == 1 else f"{place}#{attempt}"
+        places = [place, *(f"{place}#{attempt}" for attempt in range(2, ATTEMPTS + 1))]
+        for attempt, here in enumerate(places, 1):
             call = await self._call(
                 here, request | {"messages": asked, "seed": derive_seed(self._seed, here)}
             )
@@ -157,6 +158,7 @@ class Caller:
                     fault = str(error).rstrip(".")
                 note = self._templates.render("retry/again", fault=fault, json=bool(schema))
                 asked = _with_note(messages, note)
+        self.unanswered += places
         raise NoAnswer(fault)
 
     async def _call(self, place: str, request: dict[str, Any]) -> Call:

@@ -4,7 +4,6 @@ from pydantic import BaseModel, Field, create_model
 
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.session import Session
-from folkmoot.records.errors import FolkmootError
 from folkmoot.records.persona import Persona, tidy_name
 from folkmoot.records.scenario import Scenario
 
@@ -37,9 +36,7 @@ async def cast_personas(session: Session) -> Scenario:
             sampling=scenario.sampling.model_copy(update={"max_tokens": _TOKENS_A_PERSONA * count}),
         )
     except NoAnswer as error:
-        raise FolkmootError(
-            f"{scenario.model} could not cast personas ({error}). List them yourself."
-        ) from None
+        raise NoAnswer(f"{scenario.model} could not cast personas ({error}). List them yourself.") from None
     personas: dict[str, Persona] = {}
     for place, stakeholder in enumerate(cast.stakeholders, 1):  # type: ignore[attr-defined]
         name = tidy_name(stakeholder.name[:100])

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.floor import Floor
 from folkmoot.nodes.progress import Progress
 from folkmoot.nodes.seat import Seat
 from folkmoot.nodes.session import Session
 from folkmoot.nodes.table import Move
-from folkmoot.records.errors import FolkmootError
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn
 
@@ -58,4 +58,4 @@ def check_answering(turns: Sequence[Turn]) -> None:
     reasons = [turn.failures.get("speech") for turn in turns if turn.kind != "moderator"]
     last = reasons[-MAX_FAILURES_IN_A_ROW:]
     if len(last) == MAX_FAILURES_IN_A_ROW and all(last):
-        raise FolkmootError(f"The model gave no speech {MAX_FAILURES_IN_A_ROW} turns in a row: {last[-1]}")
+        raise NoAnswer(f"The model gave no speech {MAX_FAILURES_IN_A_ROW} turns in a row: {last[-1]}")

@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ class Call(Record):
     seed: int | None = None
     model: str | None = None  # as the server named it
     usage: Usage = Usage()
+    retracts: bool = False  # no call, but a note that the earlier ones at this place are to be made again
 
 
 def read_journal(folder: str | Path) -> Iterator[Call]:
@@ -73,6 +74,10 @@ class Journal:
                 raise cannot_write(path, error) from None
         self._remember(call)
 
+    def retract(self, places: Iterable[str]) -> None:
+        for place in places:
+            self.add(Call(place=place, request={}, reply="", retracts=True))
+
     def pack(self) -> None:
         """Compress the lines added since the last time. Prompts share prefixes, so they shrink greatly."""
         if self.folder is None or not (lines := self.folder / OPEN_FILE).exists():
@@ -89,8 +94,10 @@ class Journal:
 
     def _remember(self, call: Call) -> None:
         calls = self._by_place.setdefault(call.place, {})
+        if call.retracts:
+            calls.clear()
         # A crash while packing leaves a call in both files, and it must count once.
-        if (key := digest(call.request)) not in calls:
+        elif (key := digest(call.request)) not in calls:
             calls[key] = call.model_copy(update={"request": {}})
             self.usage += call.usage
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.people import Question
 from folkmoot.nodes.setup import ScenarioSource, Setup, changes_from, set_up
 from folkmoot.records.run import Run
@@ -82,6 +83,12 @@ async def advance(
                     run.scenario = update["scenario"]
                 elif update:
                     _apply(update, run, on_turn)
+    except NoAnswer:
+        # Replaying the replies that ended this sitting would end the next one too.
+        current.journal.retract(session.caller.unanswered)
+        while run.turns and "speech" in run.turns[-1].failures:
+            run.turns.pop()
+        raise
     finally:
         session.close()
     if not question and not run.error:

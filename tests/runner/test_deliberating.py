@@ -147,6 +147,10 @@ def test_one_refused_turn_is_a_marked_pass_and_three_are_an_error(server, town):
     server.reply = lambda request: refusal
     with pytest.raises(FolkmootError, match=r"3 turns in a row.*refused"):
         deliberate(town, out="all")
+    server.reply = None
+    mended = deliberate(town, out="all")
+    assert texts(mended) == texts(deliberate(town, out="clean"))
+    assert mended.usage.calls == 3 * 3 + 6
 
 
 def test_langchain_models_serve_the_run_or_one_persona(server, town):
