@@ -65,8 +65,9 @@ def marker(place: int) -> dict[str, Any]:
 def label(text: str, most: int = LABEL) -> str:
     """Cut in the middle, since long names often differ only at the end."""
     text = " ".join(_NOT_IN_XML.sub(" ", text).split())
-    end = most // 3
-    return text if len(text) <= most else short(text, most - end) + text[-end:]
+    end = text[-(most // 2) :]
+    end = end[end.find(" ") :] if " " in end else end
+    return text if len(text) <= most else short(text, most - len(end)) + end
 
 
 def wrapped(text: str, width: int = LABEL) -> str:

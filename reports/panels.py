@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from folkmoot.presets.catalogue import FOLDER
+from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.score import Judging, Score
 from folkmoot.reports.wording import JUDGES, figure, title
@@ -85,9 +87,7 @@ class Panel:
         """Known only for the bundled rubrics."""
         if self.judging.judge not in ("dqi", "social"):
             return {}
-        from folkmoot.nodes.judges.qualifying import bundled
-
-        rubric = bundled(self.judging.judge)
+        rubric = Rubric.read(FOLDER / "rubrics" / f"{self.judging.judge}.yaml")
         scales = {name: dimension.scale for name, dimension in rubric.dimensions.items()}
         lows, highs = zip(*scales.values(), strict=True)
         return scales | ({"total": (sum(lows), sum(highs))} if rubric.combine == "sum" else {})

@@ -90,7 +90,7 @@ class StudyView:
         untested = sum(claim.p is None for claim, _ in rest)
         of = f"of the {len(claims)} comparisons on {listed(outcome.score for outcome in primary)}"
         counts = {"No detectable difference in": len(rest) - untested, "No test was possible for": untested}
-        sums = [f"{verdict} {count} {of}." for verdict, count in counts.items() if count]
+        sums = [f"{verdict} {'any' if n == len(claims) else n} {of}." for verdict, n in counts.items() if n]
         return detected + sums, [sentence for _, sentence in rest]
 
     @cached_property
@@ -127,11 +127,12 @@ class StudyView:
 
     @cached_property
     def samples(self) -> list[Run]:
-        """A complete run of each cell, whose settings stand for the others'."""
-        complete = (slot for slot in self.record.slots if self._outcome(slot).status == "complete")
-        cells = {(slot.scenario, self.condition_of(slot.levels)): slot for slot in complete}
-        step = len(cells) // MOST_SAMPLES + 1
-        return [self._read(slot) for slot in list(cells.values())[::step]]
+        """A complete run of each condition and of each scenario, whose settings stand for the others'."""
+        complete = [slot for slot in self.record.slots if self._outcome(slot).status == "complete"]
+        of_conditions = {self.condition_of(slot.levels): slot for slot in complete}
+        of_scenarios = list({slot.scenario: slot for slot in complete}.values())[:MOST_SAMPLES]
+        slots = {slot.run: slot for slot in (*of_conditions.values(), *of_scenarios)}
+        return [self._read(slot) for slot in slots.values()]
 
     @cached_property
     def cautions(self) -> list[str]:

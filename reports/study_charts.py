@@ -200,15 +200,12 @@ def _heat(outcomes: Sequence[Comparison], figure: Figure) -> None:
     for row, outcome in enumerate(outcomes):
         found = {key(contrast): contrast for contrast in outcome.contrasts}
         for column, contrast in enumerate(map(found.get, columns)):
-            sizes[row, column] = size = (contrast and contrast.effect_size) or 0
+            sizes[row, column] = (contrast and contrast.effect_size) or 0
             starred = bool(contrast and contrast.detected)
             text = minus(number(contrast.difference if contrast else None, signed=True))
-            style = {
-                "weight": "bold" if starred else "normal",
-                "color": "white" if abs(size) > 0.8 * STRONG else INK,
-            }
-            axes.text(column, row, text + "*" * starred, style, ha="center", va="center", size=8)
-    shades = LinearSegmentedColormap.from_list("", ["#b2484f", "#f4f3ef", "#3f6ea5"])
+            weight = "bold" if starred else "normal"
+            axes.text(column, row, text + "*" * starred, ha="center", va="center", size=8, weight=weight)
+    shades = LinearSegmentedColormap.from_list("", ["#dd8488", "#f4f3ef", "#7aa3d2"])
     xs, ys = (np.arange(len(each) + 1) - 0.5 for each in (columns, outcomes))
     axes.pcolormesh(xs, ys, sizes, cmap=shades, vmin=-STRONG, vmax=STRONG, edgecolors="white", linewidth=1)
     for column, (factor, level, control) in enumerate(columns):
