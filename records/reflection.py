@@ -40,7 +40,7 @@ class ReflectionSampling(Sampling):
     top_k: int | None = Field(default=40, ge=0)
     min_p: float | None = Field(default=0.05, ge=0, le=1)
     repeat_penalty: float | None = Field(default=1.1, gt=0)
-    max_tokens: int = Field(default=400, ge=1)
+    max_tokens: int = Field(default=550, ge=1)
 
 
 class ReflectionSettings(Form):

@@ -46,7 +46,7 @@ class Bench:
     def render(self, template: str, /, **values: Any) -> str:
         return self.session.templates.render(template, **values)
 
-    def messages(self, part: Part, task: str) -> list[Message]:
+    def _messages(self, part: Part, task: str) -> list[Message]:
         transcript = self.render("judges/transcript", lines=[line.shown for line in part])
         return [
             {"role": "system", "content": self.render(self.setting, topic=self.topic)},
@@ -60,7 +60,7 @@ class Bench:
         span = f"{part[0].number}-{part[-1].number}"
         try:
             return await self.session.caller.ask(
-                self.messages(part, task),
+                self._messages(part, task),
                 schema,
                 model=self.model,
                 place=f"{self.place}/{step}/{span}",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.judges.bench import Barred, Bench, Reason
@@ -26,33 +26,33 @@ RUBRIC = bundled("reflection")
 DONE = "done"
 
 
+class Question(BaseModel):
+    """Typed, since in free text a small model carries on the transcript, inventing what people said."""
+
+    question: Reason = Field(description="all that you say to them")
+
+
 class Answer(BaseModel):
     answer: Reason
     satisfied: bool
 
 
 async def with_question(mirror: Mirror, reflection: Reflection) -> Reflection:
-    bench, number = mirror.bench(reflection), len(reflection.exchanges) + 1
-
-    async def read(part: Part) -> str:
-        task = bench.render("reflection/question", **_so_far(mirror, reflection))
-        reply = await mirror.session.caller.say(
-            bench.messages(part, task),
-            model=bench.model,
-            place=f"{bench.place}/question/{number}",
-            sampling=bench.sampling,
-            speaker="Guide",
-            others=[reflection.speaker],
-        )
-        return reply.text
-
+    bench = mirror.bench(reflection)
+    task = bench.render("reflection/question", **_so_far(mirror, reflection))
+    step, tokens = f"question/{len(reflection.exchanges) + 1}", bench.sampling.max_tokens
     try:
-        question = mirror.blinded.reveal(await _about_speaker(mirror, bench, reflection, read))
+        said = await _about_speaker(
+            mirror, bench, reflection, lambda part: bench.ask(part, task, Question, step, tokens)
+        )
+    except Barred:
+        raise
     except NoAnswer as error:
         raise FolkmootError(
             f"{bench.model} put no question ({error}). Try another --model or seed."
         ) from None
-    return reflection.model_copy(update={"exchanges": [*reflection.exchanges, Exchange(question=question)]})
+    exchange = Exchange(question=mirror.blinded.reveal(said.question))
+    return reflection.model_copy(update={"exchanges": [*reflection.exchanges, exchange]})
 
 
 async def with_answer(mirror: Mirror, reflection: Reflection) -> Reflection:
