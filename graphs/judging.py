@@ -12,6 +12,7 @@ from langgraph.types import Checkpointer, Send
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
+from folkmoot.graphs.compiling import compile_for_user
 from folkmoot.graphs.sources import CHANGES, Source, changes_in, record_in
 from folkmoot.graphs.subgraphs import on_exit
 from folkmoot.nodes.judges import JUDGES
@@ -116,8 +117,7 @@ def build_judging(
 
     Start it with `{"source": path}` or `{"run": record}`. Its final state has the scored `run`.
     """
-    compiled = _builder.compile(checkpointer, name="judge")
-    return compiled.with_config(configurable={CHANGES: changes_from(changes)})
+    return compile_for_user(_builder, "judge", checkpointer, {CHANGES: changes_from(changes)})
 
 
 graph = _builder.compile(name="judge")

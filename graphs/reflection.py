@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 from pydantic import BaseModel, Field
 
+from folkmoot.graphs.compiling import compile_for_user
 from folkmoot.graphs.sources import CHANGES, Source, changes_in, record_in
 from folkmoot.nodes.reflecting.dialogue import goes_on, with_answer, with_question, with_ratings
 from folkmoot.nodes.reflecting.mapping import with_map
@@ -123,8 +124,7 @@ def build_reflection(
     Start it with `{"source": path, "speaker": name}`, or with a record as `run`. Its final state has the
     `reflection`. With `interactive`, it interrupts for each answer and needs a checkpointer.
     """
-    compiled = _builder.compile(checkpointer, name="reflection")
-    return compiled.with_config(configurable={CHANGES: changes_from(changes)})
+    return compile_for_user(_builder, "reflection", checkpointer, {CHANGES: changes_from(changes)})
 
 
 graph = _builder.compile(name="reflection")

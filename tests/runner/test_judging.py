@@ -353,7 +353,7 @@ def test_the_graph_starts_from_a_path_or_a_record(server, talk):
     Path("meeting.txt").write_text(MEETING)
     form = {"judges": ["dqi"], "judge_model": server.model, "judge_check": False}
     from_path = asyncio.run(graph.ainvoke({"source": "meeting.txt"}, context=form))
-    from_record = asyncio.run(build_judging(**form).ainvoke({"run": talk}))
+    from_record = build_judging(**form).invoke({"run": talk})
     assert len(from_path["scores"]) == len(from_record["run"].scores) == 6
     assert list(graph.get_input_jsonschema()["properties"]) == ["source"] and not Path("runs").exists()
 
