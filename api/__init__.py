@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from folkmoot.runner.judging import judge as judge
     from folkmoot.runner.reflecting import areflect as areflect
     from folkmoot.runner.reflecting import reflect as reflect
+    from folkmoot.runner.reporting import report as report
     from folkmoot.runner.saved import load as load
     from folkmoot.runner.study.running import arun_study as arun_study
     from folkmoot.runner.study.running import run_study as run_study
@@ -59,6 +60,7 @@ _MODULES = {
     "runner.importing": ["read_transcript", "read_transcripts", "import_transcript"],
     "runner.judging": ["judge", "ajudge"],
     "runner.reflecting": ["reflect", "areflect"],
+    "runner.reporting": ["report"],
     "runner.saved": ["load"],
     "runner.study.running": ["run_study", "arun_study"],
 }

@@ -26,6 +26,9 @@ def main() -> None:
     params.cache_ram_mib = 2048
     params.ctx_shift = params.ui = params.endpoint_slots = params.warmup = False
     params.offline = True
+    if len(xllamacpp.get_device_info()) == 1:
+        # On a CPU flash attention writes slower, and its text depends on how much of the prompt was cached.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     threads = settings["threads"] or _cores()
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     server = xllamacpp.Server(params)
