@@ -1,14 +1,14 @@
 """The deliberation graph: prepare, then moderate and take turns until a stop; close, decide and judge."""
 
 import asyncio
-from typing import Any
+from typing import Any, Literal
 from uuid import uuid4
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.runtime import get_runtime
-from langgraph.types import Checkpointer, Overwrite
+from langgraph.runtime import Runtime, get_runtime
+from langgraph.types import Checkpointer, Command, Overwrite
 
 from folkmoot.graphs.compiling import compile_for_user
 from folkmoot.graphs.deciding import deciding
@@ -17,7 +17,7 @@ from folkmoot.graphs.sessions import SESSION, SETUP, release, session_of
 from folkmoot.graphs.settings import Settings
 from folkmoot.graphs.state import Opening, State, record_of
 from folkmoot.graphs.subgraphs import on_exit
-from folkmoot.graphs.turn import persona_turn
+from folkmoot.graphs.turn import only_speaks, persona_turn
 from folkmoot.models.errors import CapReached
 from folkmoot.nodes.casting import cast_personas
 from folkmoot.nodes.closing import closing_statements
@@ -25,7 +25,7 @@ from folkmoot.nodes.decisions.chamber import Chamber
 from folkmoot.nodes.decisions.voting import poll_before
 from folkmoot.nodes.moderating import next_move
 from folkmoot.nodes.setup import ScenarioSource, changes_from, set_up
-from folkmoot.nodes.speaking import ask_player
+from folkmoot.nodes.speaking import ask_player, speak
 from folkmoot.nodes.together import together
 from folkmoot.nodes.turns import check_answering, floors_of, turn_from
 from folkmoot.records.decision import Decision
@@ -74,13 +74,14 @@ async def poll(state: State, config: RunnableConfig) -> Update:
     return {"polls": polls, "usage": session.journal.usage}
 
 
-async def moderate(state: State, config: RunnableConfig) -> Update:
+async def moderate(state: State, config: RunnableConfig) -> Command[Literal["take_turns", "close"]]:
     if state["ended_by"]:
-        return {}
+        return Command(goto="close")
     try:
-        return await next_move(session_of(state, config), state["turns"])
+        update = await next_move(session_of(state, config), state["turns"])
     except CapReached as reached:
-        return {"ended_by": reached.cap}
+        update = {"ended_by": reached.cap}
+    return Command(update=update, goto="close" if "ended_by" in update else "take_turns")
 
 
 async def take_turns(state: State, config: RunnableConfig) -> Update:
@@ -89,9 +90,14 @@ async def take_turns(state: State, config: RunnableConfig) -> Update:
     # People first: an interrupt restarts this node.
     typed = {floor.seat.name: ask_player(floor) for floor in floors if floor.me.human}
     play = persona_turn.ainvoke  # named outside the generator, where Studio would not find the subgraph
+    unwatched = SESSION in config["configurable"]
     try:
         played = await together(
-            play({}, context=floor, durability=on_exit()) for floor in floors if not floor.me.human
+            speak({}, Runtime(context=floor))  # a subgraph of one step would cost a quarter of the turn's CPU
+            if unwatched and only_speaks(floor)
+            else play({}, context=floor, durability=on_exit())
+            for floor in floors
+            if not floor.me.human
         )
     except CapReached as reached:
         return {"ended_by": reached.cap}
@@ -145,10 +151,6 @@ async def _after_closing(state: State) -> str:
     return "decide" if wanted and not state["decision"] and not state["error"] else "judge"
 
 
-async def _after_moderating(state: State) -> str:
-    return "close" if state["ended_by"] else "take_turns"
-
-
 _builder = (
     StateGraph(State, input_schema=Opening, context_schema=Settings)
     .add_node(prepare)
@@ -161,7 +163,6 @@ _builder = (
     .add_edge(START, "prepare")
     .add_conditional_edges("prepare", _after_preparing, ["poll", "moderate"])
     .add_edge("poll", "moderate")
-    .add_conditional_edges("moderate", _after_moderating, ["take_turns", "close"])
     .add_edge("take_turns", "moderate")
     .add_conditional_edges("close", _after_closing, ["decide", "judge"])
     .add_edge("decide", "judge")

@@ -9,6 +9,11 @@ from folkmoot.nodes.rules import has_checkable_rules
 from folkmoot.nodes.speaking import keep_rules, recall, speak
 
 
+def only_speaks(floor: Floor) -> bool:
+    scenario = floor.seat.scenario
+    return not (scenario.memory or floor.strategies or has_checkable_rules(scenario))
+
+
 async def _first(state: Draft, runtime: Runtime[Floor]) -> str:
     return "recall" if runtime.context.seat.scenario.memory else await _after_recalling(state, runtime)
 

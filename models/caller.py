@@ -1,7 +1,6 @@
 """The one way to call a model."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -68,7 +67,6 @@ class Caller:
         self._used = Usage()
         self._thinkers: set[str] = set()
         self._under_way: set[asyncio.Future[None]] = set()
-        self._writing = threading.Lock()
 
     @property
     def usage(self) -> Usage:
@@ -189,10 +187,7 @@ class Caller:
                 "Set FOLKMOOT_PRICE to INPUT,OUTPUT in US dollars a million tokens, or use max_calls."
             )
         call = await send(connection, place, request, limits, self._permit)
-        if self._journal.folder:
-            await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, self._write, call))
-        else:
-            self._journal.add(call)
+        self._journal.add(call)  # one short append, cheaper than a hop to a thread
         return call
 
     async def _connect(self, model: str) -> Connection:
@@ -201,10 +196,6 @@ class Caller:
         if model not in self._adopted:
             self._adopted.setdefault(model, await asyncio.to_thread(adopt, model, self._objects[model]))
         return self._adopted[model]
-
-    def _write(self, call: Call) -> None:
-        with self._writing:
-            self._journal.add(call)
 
     def _check_caps(self) -> None:
         if cap := cap_met(self._calls, self.usage.cost, *self._caps):

@@ -145,7 +145,7 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[KeyPath, str]]:
 def _plain_words(problem: str) -> str:
     if "'\\t'" in problem:
         return "YAML is indented with spaces, not tabs."
-    return f"this is not valid YAML ({problem}). Check the indentation, and quote text that holds `: `, `?` or `{{`."
+    return f"this is not valid YAML ({problem}). Check the indentation. Quote text with `: `, `?` or `{{`."
 
 
 def _locate(root: yaml.Node, name: str) -> dict[KeyPath, str]:

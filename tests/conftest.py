@@ -5,6 +5,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("FOLKMOOT_THREADS", "1")  # the tests run side by side, a core each
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

@@ -24,7 +24,9 @@ TOKENS = 139  # a reply
 def simulated(**latencies: float) -> Iterator[tuple[str, Mapping[str, int]]]:
     random = Random(0)
 
-    def reply(request: Request) -> str:
+    def reply(request: Request) -> str | None:
+        if request.schema:  # the `free` policy's pick
+            return None
         # AgentChat's selector gets a valid name at its first try.
         if choices := re.search(r"select the next role from \[(.*?)\]", request.text):
             return random.choice(re.findall(r"\w+", choices[1]))

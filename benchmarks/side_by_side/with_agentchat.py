@@ -13,13 +13,13 @@ work = json.load(sys.stdin)
 abilities = dict.fromkeys(("vision", "function_calling", "json_output", "structured_output"), False)
 
 
-async def chat(client: OpenAIChatCompletionClient) -> int:
+async def chat(client: OpenAIChatCompletionClient, select: bool) -> int:
     agents = [
         AssistantAgent(agent["name"], client, description=agent["role"], system_message=agent["card"])
         for agent in work["agents"]
     ]
     turns = len(agents) * work["rounds"]
-    if work["select"]:
+    if select:
         team = SelectorGroupChat(agents, client, max_turns=turns)
     else:
         team = RoundRobinGroupChat(agents, max_turns=turns)
@@ -30,9 +30,9 @@ async def main() -> None:
     client = OpenAIChatCompletionClient(model="scripted", model_info=abilities | {"family": "unknown"})
     started = time.perf_counter()
     if work["study"]:
-        turns = [await chat(client) for _ in range(work["runs"])]
+        turns = [await chat(client, select) for select in (False, False, True, True)]  # as in the 2×2
     else:
-        turns = await asyncio.gather(*(chat(client) for _ in range(work["runs"])))
+        turns = await asyncio.gather(*(chat(client, work["select"]) for _ in range(work["runs"])))
     print(json.dumps({"turns": sum(turns), "seconds": time.perf_counter() - started}))
 
 

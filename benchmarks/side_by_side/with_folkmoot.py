@@ -17,11 +17,12 @@ if work["study"] or work["runs"] == 1:
 
 started = time.perf_counter()
 if work["study"]:
-    turns = folkmoot.run_study("structure-certainty", replicates=1, **settings).record.usage.calls
+    done = folkmoot.run_study("structure-certainty", replicates=1, primary=[], **settings)
 elif work["runs"] > 1:
     study = {"scenario": "ai-art", "replicates": work["runs"], "memory": work["memory"]}
-    turns = folkmoot.run_study(study, concurrency=work["runs"], workers=2, **settings).record.usage.calls
+    done = folkmoot.run_study(study, concurrency=work["runs"], workers=2, **settings)
 else:
     moderator = "responsive" if work["select"] else "round_robin"
-    turns = len(folkmoot.deliberate("ai-art", memory=work["memory"], moderator=moderator, **settings).turns)
-print(json.dumps({"turns": turns, "seconds": time.perf_counter() - started}))
+    done = folkmoot.deliberate("ai-art", memory=work["memory"], moderator=moderator, **settings)
+seconds = time.perf_counter() - started
+print(json.dumps({"turns": len(done.turns), "seconds": seconds}))
