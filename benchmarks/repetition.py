@@ -5,7 +5,6 @@
 The author found repeated points in all eleven dialogues and a loop in iteration3_energy.
 """
 
-import asyncio
 import csv
 import re
 import sys
@@ -25,7 +24,7 @@ def measured(name: str, said: Iterable[tuple[str, str]]) -> dict[str, float]:
         PublicTurn(place + 1, place // 2 + 1, speaker, "speech", " ".join(text.split()))
         for place, (speaker, text) in enumerate(said)
     ]
-    scores = asyncio.run(measure(turns, [], {}, Embedder()))
+    scores = measure(turns, [], {}, Embedder())
     found = {each.dimension: each.value for each in scores if each.subject is None and each.value is not None}
     print(f"{name:26}", *(f"{key} {found[key]:.2f} " for key in SHOWN if key in found))
     return found

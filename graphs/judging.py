@@ -16,8 +16,8 @@ from folkmoot.graphs.compiling import compile_for_user
 from folkmoot.graphs.sources import CHANGES, Source, changes_in, record_in
 from folkmoot.graphs.subgraphs import on_exit
 from folkmoot.nodes.judges import JUDGES
+from folkmoot.nodes.judges.setup import set_up_judging
 from folkmoot.nodes.judges.verdicts import Verdict, added, hear, names_of
-from folkmoot.nodes.revisiting import set_up_judging
 from folkmoot.nodes.session import Session
 from folkmoot.nodes.setup import changes_from
 from folkmoot.records.journal import Journal

@@ -1,6 +1,7 @@
 """The embedded sentence model: all-MiniLM-L6-v2, quantised, on onnxruntime."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from threading import Lock
 
@@ -11,6 +12,7 @@ from folkmoot.records.errors import FolkmootError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 PIECE = 254  # the model reads 256 tokens at once, two of them markers
+TEXTS_A_THREAD = 8  # so that the few sentences of one turn start none
 
 _loading = Lock()
 
@@ -19,7 +21,10 @@ def embed_texts(texts: list[str]) -> list[NDArray[np.float32]]:
     with _loading:
         model = _load()
     # One at a time: quantisation scales to the whole batch, which would make a vector depend on its company.
-    return [model.embed(text) for text in texts]
+    if (threads := min(len(texts) // TEXTS_A_THREAD, os.cpu_count() or 1)) < 2:
+        return [model.embed(text) for text in texts]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(model.embed, texts))
 
 
 class _MiniLM:
@@ -29,7 +34,7 @@ class _MiniLM:
         from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # callers bring their own threads
+        options.intra_op_num_threads = 1  # short texts go faster side by side
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(vocabulary).compile()
 

@@ -1,7 +1,7 @@
 """The JSON schema of an answer: as servers take it, as the model reads it, and bounded for llama.cpp."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -47,8 +47,7 @@ def outline(node: Schema) -> str:
     """The wanted JSON in brief, such as {"score": <integer, from 0 to 3>}."""
     notes = [node["description"]] if "description" in node and "properties" not in node else []
     if "properties" in node:
-        fields = (f"{_json(name)}: {outline(field)}" for name, field in node["properties"].items())
-        return "{" + ", ".join(fields) + "}"
+        return "{" + ", ".join(_fields(node["properties"])) + "}"
     if "anyOf" in node:
         shape = " or ".join(map(outline, node["anyOf"]))
     elif "enum" in node:
@@ -63,6 +62,15 @@ def outline(node: Schema) -> str:
         )
         return f"<{', '.join([kind, *limits, *notes])}>"
     return f"{shape} ({'; '.join(notes)})" if notes else shape
+
+
+def _fields(properties: dict[str, Schema]) -> Iterator[str]:
+    """An object of the same form as an earlier one points to that."""
+    firsts: dict[str, str] = {}
+    for name, field in properties.items():
+        shape = outline(field)
+        first = firsts.setdefault(shape, name) if "properties" in field else name
+        yield f"{_json(name)}: {shape if first == name else f'<same form as {_json(first)}>'}"
 
 
 def response_format(schema: Schema) -> dict[str, Any]:

@@ -1,27 +1,12 @@
-"""Setting up work on a finished record: judging it, or reflecting on it."""
+"""What judging and reflecting share: finding a finished record, and the models to work on it."""
 
-import logging
 import re
 from pathlib import Path
 
 from folkmoot.models.names import default_model
-from folkmoot.nodes.judges import JUDGES
 from folkmoot.nodes.setup import Change, Setup, set_up
-from folkmoot.records.base import Choice
-from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.errors import InputError
 from folkmoot.records.run import RUN_FILE, Run
-
-KEYS = (
-    "judges",
-    "judge_model",
-    "judge_check",
-    "themes",
-    "prompts",
-    "seed",
-    "max_calls",
-    "max_cost",
-    "embeddings",
-)
 
 _RECORD = re.compile(rb'\s*\{\s*"format"\s*:\s*\d+\s*,\s*"status"')
 
@@ -69,26 +54,3 @@ def revisit(run: Run, *changes: Change) -> Setup:
         apart = own.judge_model if trusted and own.judge_model != own.model else None
         scenario.judge_model = apart or scenario.model
     return setup
-
-
-def set_up_judging(run: Run, *changes: Change) -> Setup:
-    """Without `judges`, those that the run asked for, and `dqi` if a model is named that none would use."""
-    for change in changes:
-        if (key := change.key.partition(".")[0]) not in KEYS:
-            raise InputError(f"{change.origin}: judging has no setting '{key}'. {suggest(key, KEYS)}")
-    if all(change.key != "judges" for change in changes):
-        judges = [choice for choice in run.scenario.judges if _at_hand(choice)] or [Choice(name="measures")]
-        if any(change.key == "judge_model" for change in changes) and {c.name for c in judges} == {
-            "measures"
-        }:
-            judges.append(Choice(name="dqi"))
-        as_written = [choice.model_dump() for choice in judges]
-        changes = (Change("judges", as_written, "the run's judges", trusted=False), *changes)
-    return revisit(run, *changes)
-
-
-def _at_hand(choice: Choice) -> bool:
-    if choice.name in JUDGES.entries or (JUDGES.takes_as_file(choice.name) and Path(choice.name).is_file()):
-        return True
-    logging.getLogger("folkmoot").warning("The run's judge %r is not at hand, and is left out.", choice.name)
-    return False

@@ -91,7 +91,7 @@ def _read(path: Path, anonymise: bool, reading: Reading) -> Imported:
         reading.get("text_column"),
     )
     for conversation in transcript.conversations:
-        if anonymise and conversation.title == path.stem:  # Teams and Otter head a file with its name
+        if anonymise and words(conversation.title) == words(path.stem):  # as in Teams' and Otter's files
             conversation.title = ""
     imported = make_records(transcript, anonymise=anonymise, topic=reading.get("topic"))
     if (wanted := reading.get("conversation")) is None:

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.nodes.revisiting import set_up_judging
+from folkmoot.nodes.judges.setup import set_up_judging
 from folkmoot.nodes.setup import Setup, changes_from
 from folkmoot.records.score import Judging
 from folkmoot.runner.blocking import wait_for

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from folkmoot.transcripts.lexicon import CALENDAR, DETERMINERS, PARTICLES, SENTENCE_WORDS, WORD_NAMES
-from folkmoot.transcripts.mentions import TOKEN, Kind, Phrase, fold, mentions
+from folkmoot.transcripts.mentions import TOKEN, Kind, Phrase, fold, mentions, seat_mentions, spoken_seats
 from folkmoot.transcripts.people import Person
 from folkmoot.transcripts.pieces import Transcript
 from folkmoot.transcripts.speech import Speech
@@ -36,11 +36,11 @@ class Anonymiser:
         self.aliases = {person: alias(number) for number, person in enumerate(dict.fromkeys(people))}
         self._meanings: defaultdict[Phrase, dict[Person, Kind]] = defaultdict(dict)
         for person in self.aliases:
-            for words, kind in mentions(person):
-                if len("".join(words)) > 1 and not "".join(words).isdigit():
-                    meanings = self._meanings[words]
-                    if list(meanings.values()).count(kind) < 2:  # two make it ambiguous; more add nothing
-                        meanings.setdefault(person, kind)
+            self._learn(person, mentions(person))
+        text = " ".join(piece.text for found in transcript.conversations for piece in found.pieces)
+        for seat, name in spoken_seats(text):
+            for person in list(self._meanings.get(name, ())):
+                self._learn(person, seat_mentions(seat))
         self._longest: defaultdict[str, int] = defaultdict(int)
         for words in self._meanings:
             self._longest[words[0]] = max(self._longest[words[0]], len(words))
@@ -50,10 +50,17 @@ class Anonymiser:
         by_length = sorted(map(_composed, self._unspaced), key=len, reverse=True)
         self._unspaced_names = re.compile("|".join(map(re.escape, by_length)) or "(?!)")
 
-        said = TOKEN.findall(" ".join(p.text for found in transcript.conversations for p in found.pieces))
+        said = TOKEN.findall(text)
         self._lower_case = {word for word in set(said) if word.islower()}
         nouns = {word for before, word in pairwise(said) if before in DETERMINERS and word.islower()}
         self._everyday = WORD_NAMES | SENTENCE_WORDS | DETERMINERS | PARTICLES - {"ben", "al"} | nouns
+
+    def _learn(self, person: Person, forms: Iterable[tuple[Phrase, Kind]]) -> None:
+        for words, kind in forms:
+            if len("".join(words)) > 1 and not "".join(words).isdigit():
+                meanings = self._meanings[words]
+                if list(meanings.values()).count(kind) < 2:  # two make it ambiguous; more add nothing
+                    meanings.setdefault(person, kind)
 
     def scrub(self, text: str) -> str:
         text = _EMAIL.sub("[email]", text)

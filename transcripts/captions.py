@@ -12,6 +12,8 @@ from folkmoot.transcripts.pieces import UNKNOWN_SPEAKER, Conversation, Piece, pi
 
 TIMING = re.compile(r"^[ \t]*(\d[\d:.,]{0,15}) {0,3}--> {0,3}(\d[\d:.,]{0,15})(?:[ \t].*)?$", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?\s([^<>]{1,250})>", re.IGNORECASE)
+_NO_VOICE = re.compile(r"<v ?>")  # Teams, where it cannot tell who speaks
+_PHONE = re.compile(r"\+?\d[\d *()-]{6,18}\d")
 _STYLING = re.compile(
     r"</?(?:[vcibu]|lang|ruby|rt|font)(?:[ .][^<>]{0,100})?>|<\d[\d:.]{4,14}>|\{\\an?\d{1,2}\}", re.IGNORECASE
 )
@@ -47,8 +49,8 @@ def _names_come_first(captions: list[list[str]]) -> bool:
 
 def read_captions(text: str, speakers: Mapping[str, str]) -> Conversation:
     """`speakers` are the names that the user gave, each under its case-folded form."""
-    captions = list(_captions(text))
     voiced = bool(_VOICE.search(text))
+    captions = list(_captions(_NO_VOICE.sub(f"<v {UNKNOWN_SPEAKER}>", text) if voiced else text))
     headed = not voiced and _names_come_first([lines for *_, lines in captions])
     rows: list[Piece] = []  # a line each, with an empty label where it names nobody
     firsts = []
@@ -81,21 +83,21 @@ def _label(rows: list[Piece], firsts: list[int], speakers: Collection[str]) -> N
         if not cue.header:
             rows[at].label, rows[at].text = cue.label, cue.rest
     openings = [rows[at] for at in firsts if at < len(rows)]
-    labelled = sum(bool(row.label) for row in openings)
-    for row in openings:
-        if row.label:
-            continue
-        # Zoom labels every caption, with any name that a participant cared to type.
-        name, colon, rest = row.text.partition(": ")
-        if (
-            colon
-            and not speakers
-            and labelled > 0.8 * len(openings)
-            and could_be_name(parse_label(name[:250]).name)
-        ):
-            row.label, row.text = name, rest
-        elif not labelled and (found := _IN_BRACKETS.match(row.text)) and _is_voice(found[1]):
-            row.label, row.text = found[1], row.text[found.end() :]
+    bare = [row for row in openings if not row.label]
+    # Zoom labels every caption, with any name that a participant cared to type.
+    typed = [row for row in bare if _has_typed_name(row.text)]
+    if not speakers and len(bare) < len(openings) / 2 and len(bare) - len(typed) < len(openings) / 5:
+        for row in typed:
+            row.label, _, row.text = row.text.partition(": ")
+    elif len(bare) == len(openings):
+        for row in bare:
+            if (found := _IN_BRACKETS.match(row.text)) and _is_voice(found[1]):
+                row.label, row.text = found[1], row.text[found.end() :]
+
+
+def _has_typed_name(text: str) -> bool:
+    name, colon, _ = text[:250].partition(": ")
+    return bool(colon and (could_be_name(parse_label(name).name) or _PHONE.fullmatch(name)))
 
 
 def _is_voice(name: str) -> bool:

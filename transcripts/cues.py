@@ -8,7 +8,14 @@ from itertools import pairwise
 
 from folkmoot.records.text import words
 from folkmoot.transcripts.hansard import is_member
-from folkmoot.transcripts.labels import MAX_LABEL, could_be_name, is_capitalised, is_office, parse_label
+from folkmoot.transcripts.labels import (
+    MAX_LABEL,
+    could_be_name,
+    is_capitalised,
+    is_office,
+    parse_label,
+    split_title,
+)
 from folkmoot.transcripts.lexicon import ROLES, WORD_NAMES
 from folkmoot.transcripts.pieces import CLOCK, seconds
 
@@ -18,13 +25,14 @@ _LEADING_STAMP = re.compile(rf"[*_]{{0,2}}{_STAMP}[*_]{{0,2}}(?:\s{{1,4}}(?:[-�
 _TRAILING_STAMP = re.compile(
     rf"(?:\s{{1,8}}(?:[-–—|•] )?|(?=[\[(])){_STAMP}[*_]{{0,2}}(?=:?$|:\s|:\*|\s\s|\t)"
 )
-_BRACKETED_STAMP = re.compile(rf"(?=[\[(]){_STAMP}(?<=[\])])\s*|(?P<bare>{CLOCK})$")
+_BRACKETED_STAMP = re.compile(rf"(?=[\[(]){_STAMP}(?<=[\])])\s*|(?P<bare>{CLOCK})(?:$|\t\s*|\s{{2,}})")
 _MARKUP = re.compile(r"(?:(?:>{1,2}|[-•–—]|\*(?= )|#{1,6}|\[\d{1,5}\]|\d{1,4}[.)](?= )) ?)?(?:\*\*|__|\*)?")
 _COLON = re.compile(r"：|:(?!//|\\)(?!(?<=\d:)\d\d)")
 _CHAT = re.compile(r"^From {1,2}(.{1,80}?)(?: {1,2}[Tt]o {1,2}.{1,80}?)? ?:")  # Zoom's saved chat
 _DATED = re.compile(
     r"\b(?:19|20)\d\d\b.?$|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6} \d\d?,|,$"
 )
+_LEADERS = ("interviewer", "moderator", "facilitator")
 _SECTION = re.compile(
     r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic) \w{1,3}"
 )
@@ -103,10 +111,13 @@ def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int,
     uses = Counter(cue.name for cue in cues.values())
     usual = [cue for cue in cues.values() if uses[cue.name] > 1] or list(cues.values())
     (markup, header), _ = Counter((cue.markup, cue.header) for cue in usual).most_common(1)[0]
+    markups = {markup}
+    if len({cue.name for cue in usual if cue.markup == markup}) == 1:  # only one side is in bold
+        markups |= {cue.markup for cue in usual if cue.markup in ("", "**", "__")}
     in_style = {
         at: cue
         for at, cue in cues.items()
-        if cue.header == header and (cue.markup == markup or cue.time is not None)
+        if cue.header == header and (cue.markup in markups or _needs_no_style(cue))
     }
     habits = _Habits(lines, in_style, usual)
     names = {cue.name for at, cue in in_style.items() if habits.fits(at, cue, uses[cue.name])}
@@ -120,6 +131,12 @@ def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int,
             elif uses[cues[at].name] == 1:
                 del cues[at]
     return cues
+
+
+def _needs_no_style(cue: Cue) -> bool:
+    """Whether a cue is one whatever its bullet or emphasis: questions are numbered, and chairs are bold."""
+    titled = bool(split_title(cue.label)[0]) and cue.markup == "."
+    return cue.time is not None or titled or is_member(cue.label) or cue.name in _LEADERS
 
 
 def _is_caption(name: str, text: str) -> bool:

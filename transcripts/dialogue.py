@@ -19,8 +19,10 @@ from folkmoot.transcripts.pieces import (
 
 _FURNITURE = re.compile(
     rf"[-=_* ]{{3,}}|```\w*|[\[(]?{CLOCK}[\])]?:?|Transcribed by https://otter\.ai|Page \d+(?: of \d+)?|"
-    r"(?:[^\Wa-z]\S{0,30} ){1,5}(?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
-    r"(?i:end of (?:transcript|recording)\.?)|PART \d+ OF \d+ ENDS.{0,15}"
+    r"(?:[*(]{0,2}[^\Wa-z]\S{0,30} ){1,5}(?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
+    r"(?i:end of (?:transcript|recording)\.?)|PART \d+ OF \d+ ENDS.{0,15}|"
+    rf"(?:Meeting|Transcription) ended after {CLOCK}.{{0,3}}|"
+    r"This editable transcript was computer generated.*|AI-generated content may be incorrect\.?"
 )
 _HEADING = re.compile(r"#{1,6} .*")
 _ENDS_SENTENCE = tuple('.?!…。”"')

@@ -13,6 +13,7 @@ from folkmoot.transcripts.hansard import is_member, read_hansard
 from folkmoot.transcripts.histories import read_json, read_log
 from folkmoot.transcripts.markup import read_parlparse, word_text
 from folkmoot.transcripts.pieces import Conversation, Transcript, piece_of_speech
+from folkmoot.transcripts.retyping import from_teams_pane, with_colons, without_markdown_links
 from folkmoot.transcripts.spreadsheet import SPEAKER_COLUMNS, TEXT_COLUMNS, read_spreadsheet
 
 MAX_BYTES = 50 * MEGABYTE
@@ -20,7 +21,6 @@ FORMATS = ("text", "timed-text", "hansard", "parlparse", "vtt", "srt", "table", 
 _BY_SUFFIX = {".xml": "parlparse"} | dict.fromkeys((".csv", ".tsv", ".xls", ".ods", *WORKBOOKS), "table")
 _UNREAD = (".pdf", ".doc", ".odt", ".rtf", ".html", ".htm", ".pages", ".zip")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,12}m")
-_OTHER_MARK = re.compile(r"^([^\t\n]{1,60}?)(?:\t| [-–—] )", re.MULTILINE)  # in place of the colon
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _INVISIBLE = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "\u2028": "\n", "\f": "\n", "\ufeff": "", "\u200b": ""}
@@ -78,9 +78,10 @@ def _read_text(path: Path, text: str, format: str | None, speakers: Sequence[str
         return Transcript(format)
     if format is None and _has_table_header(text):
         return Transcript("table", read_spreadsheet(path, None, None))
+    text = from_teams_pane(without_markdown_links(text))
     transcript = _read_prose(text, format, names)
     if not transcript.conversations[0].pieces and format != "hansard":
-        retyped = read_dialogue(_OTHER_MARK.sub(r"\1: ", text), names)
+        retyped = read_dialogue(with_colons(text), names)
         labels = [piece.label for piece in retyped.conversations[0].pieces]
         if 1 < len(set(labels)) < len(labels):  # a list of terms has no one who comes back
             return retyped

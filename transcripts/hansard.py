@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import pairwise
 
 from folkmoot.transcripts.labels import (
     MAX_LABEL,
@@ -26,8 +27,9 @@ from folkmoot.transcripts.pieces import (
 _TIME = re.compile(rf"{CLOCK}|\d{{1,2}}(?:[. ]\d\d)? ?(?:[ap]m|noon|midnight)")
 _PAGE_FURNITURE = re.compile(
     r"Share(?: this specific contribution| a link to this .{0,40}| contribution .{0,30})?|Copy link.{0,60}|"
-    r"(?:Toggle showing location of )?Column \d+\w{0,2}(?:is located here)?|.{0,20} : Column \d+\w{0,2}|"
-    r"Volume \d+: debated on .{0,40}|(?:Previous|Next) debate|Back to top|Download text|© UK Parliament.*|"
+    r"(?:Toggle showing location of )?Column \d+\w{0,2}(?: ?is located here)?|.{0,20} : Column \d+\w{0,2}|"
+    r"Volume \d+:(?: debated on .{0,40})?|debated on \w+day .{0,30}|[A-Z][a-z]{2} \d\d? \d{4}|"
+    r"(?:Previous|Next) debate|Back to top|Download text|© UK Parliament.*|"
     r"Hansard source|Link to this.{0,60}|[-=_*]{3,}"
 )
 _OUTCOME = r"(?:agreed(?: to)?|disagreed|withdrawn|not moved|negatived|ordered to stand part of the Bill)"
@@ -56,7 +58,7 @@ _OFFICE_HOLDER = re.compile(r"(?:The|Mr\.?|Madam) |(?:Deputy |Temporary )?(?:Cha
 _PEER = re.compile(r"The (?:Lord )?(?:Earl|Countess|Duke|Marquess|Bishop|Archbishop) of ")
 _QUESTION_NUMBER = re.compile(r"^[TQ]?\d{1,2}\.\s+(?=[A-Z])|\s*[(\[]\d{5,6}[)\]]$")
 _SENTENCE_END = tuple('.,:;?!—–-…”"’。？！')
-_DETAILS_ONLY = re.compile(r"(?:\([A-Z][^()]{0,80}\) ?){1,2}")
+_DETAILS_ONLY = re.compile(r"(?:\((?:[A-Z][^()]{0,80}|in the Chair)\) ?){1,2}")
 
 
 def is_procedure(line: str) -> bool:
@@ -72,7 +74,8 @@ def is_member(line: str) -> bool:
         return bool(_MEMBERS.fullmatch(line))
     if label.office:
         return line.endswith((")", "]")) and _is_heading(label.office)
-    return (has_party(label) and line.endswith((")", "]"))) or bool(_MEMBERS.fullmatch(line))
+    seated = has_party(label) and line.endswith((")", "]"))
+    return seated or line.endswith("(in the Chair)") or bool(_MEMBERS.fullmatch(line))
 
 
 def _is_name(name: str) -> bool:
@@ -133,12 +136,12 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
     }
     # Where names head their paragraphs, so may one that is seen only once. A heading stands apart.
     opening = {at for at in named if not lines[at - 1] or _TIME.fullmatch(lines[at - 1])}
-    heads = {at for at in opening if lines[at + 1] and at + 1 not in certain}
-    if 2 * len(heads & certain) > len(certain):
-        return certain | {at for at in heads if known or _leads_to_speech(lines[at + 1])}
-    # Otherwise it must stand between the end of one speech and the start of another.
     filled = [at for at, line in enumerate(lines) if line and not _TIME.fullmatch(line)]
+    heads = {at for at, below in pairwise(filled) if at in opening and lines[at + 1] and below not in certain}
     first = min(certain, default=len(lines))
+    if 2 * len(heads & certain) > len(certain):
+        return certain | {at for at in heads if (known and at > first) or _leads_to_speech(lines[at + 1])}
+    # Otherwise it must stand between the end of one speech and the start of another.
     return certain | {
         at
         for above, at, below in zip(filled, filled[1:], filled[2:], strict=False)

@@ -27,8 +27,12 @@ _LOG_HEADERS = [
         r"^-{10} (?:\w+ \()?([^()\n]{1,100}?)\)? -{10}[ \t]*$",
     )
 ]
+# Tool calls and thoughts are events. So is a message that was streamed.
+_NO_MESSAGE = re.compile(r"-{10} (?:Summary -|(?!ModelClientStreaming)\w+Event \()")
 _LOG_FURNITURE = re.compile(
-    r"^(?:[-=]{40,}|Next speaker: .*|>{8} .*|\[Prompt tokens: .*\])[ \t]*$", re.MULTILINE
+    r"^(?:[-=]{40,}|Next speaker: .*|>{8} .*|\[Prompt tokens: .*\]|\[autogen\.[\w.]+: .*|"
+    r"\*{5} (?:Suggested|Response from calling) .*(?:\n(?!\*{5}).*)*\n\*{20,})[ \t]*$",
+    re.MULTILINE,
 )
 
 
@@ -47,7 +51,7 @@ def read_log(text: str) -> Conversation | None:
             header[1], _LOG_FURNITURE.sub("", text[header.end() : after.start() if after else None]).strip()
         )
         for header, after in zip_longest(headers, headers[1:])
-        if header[1] != "Summary"
+        if not _NO_MESSAGE.match(header[0])
     ]
     return Conversation(pieces)
 

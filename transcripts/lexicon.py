@@ -47,6 +47,15 @@ ROLES = _words(
     deputy resident parent witness reporter caller operator mp msp phd jr sr"""
 )
 
+# What labels such as "Product design" are made of. None of these is a name.
+JOBS = _words(
+    """product project programme program design designer industrial interface marketing finance financial
+    engineer engineering developer development research researcher analyst data science scientist software
+    technical technology operations support service services human resources hr quality security policy
+    communications business community director executive officer coordinator consultant adviser advisor
+    specialist owner senior chief planning planner transport health housing education environment legal"""
+)
+
 CALENDAR = _words("march april may june august easter christmas monday friday sunday summer winter autumn")
 
 # Names that are everyday words as well.

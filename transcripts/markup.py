@@ -6,7 +6,7 @@ from typing import Any
 from folkmoot.records.errors import InputError
 from folkmoot.records.grids import office_file
 from folkmoot.transcripts.pieces import Conversation, Piece, piece_of_speech, seconds
-from folkmoot.transcripts.spreadsheet import SPEAKER_COLUMNS
+from folkmoot.transcripts.retyping import row_as_line
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_SPACES = {f"{_WORD}tab": "\t", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
@@ -81,12 +81,5 @@ def _word_paragraph(paragraph: Any) -> str:
 
 
 def _word_row(row: Any) -> str:
-    cells = [
-        "\n\n".join(map(_word_paragraph, cell.iter(f"{_WORD}p"))).strip()
-        for cell in row.findall(f"{_WORD}tc")
-    ]
-    *before, said = cells or [""]
-    if any(cell.lower() in SPEAKER_COLUMNS for cell in before) and " " not in said:
-        return ""
-    label = " ".join(filter(None, before)).rstrip(":")
-    return f"{label}: {said}" if label else said
+    cells = row.findall(f"{_WORD}tc")
+    return row_as_line(["\n\n".join(map(_word_paragraph, cell.iter(f"{_WORD}p"))) for cell in cells])

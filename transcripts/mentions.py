@@ -7,13 +7,16 @@ from functools import lru_cache
 from typing import Literal
 
 from folkmoot.transcripts.labels import is_office, split_title
-from folkmoot.transcripts.lexicon import PARTICLES, PEERAGES, ROLES, TITLES
+from folkmoot.transcripts.lexicon import JOBS, PARTICLES, PEERAGES, ROLES, TITLES
 from folkmoot.transcripts.people import Person
 
 Kind = Literal["name", "given", "surname", "constituency", "place", "office"]
 Phrase = tuple[str, ...]
 
 TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
+_NO_NAMES = ROLES | JOBS
+_SEAT = r"[A-Z][\w’'.-]{1,30}(?:(?:,? and|,| upon| on| of| the| under)? [A-Z][\w’'.-]{1,30}){0,7}"
+_SEAT_OF = re.compile(rf"(?:Members?|\),|\),? and) for (?:the )?({_SEAT}) \(([^()]{{3,60}})\)")
 _COMPASS = re.compile(r"\b(?:North|South|East|West|Central|Mid|Upper|Greater|City of)\b")
 _NEXT_OFFICE = re.compile(
     r" and (?=(?:the )?(?:Minister|Secretary|Lord|Leader|Deputy|Chancellor|First) )|[,/] ?"
@@ -46,17 +49,27 @@ def mentions(person: Person) -> Iterator[tuple[Phrase, Kind]]:
             yield from _names(name.removeprefix("The "))
     for office in offices:
         yield from ((phrase(form), "office") for form in _office_forms(office))
-    if person.detail:
-        yield phrase(person.detail), "constituency" if person.party else "place"
     if person.detail and person.party:
-        for part in re.split(r", | and | upon | on ", person.detail):
-            yield phrase(part), "place"
-            yield phrase(_COMPASS.sub("", part)), "place"
+        yield from seat_mentions(person.detail)
+    elif person.detail:
+        yield phrase(person.detail), "place"
+
+
+def seat_mentions(seat: str) -> Iterator[tuple[Phrase, Kind]]:
+    yield phrase(seat), "constituency"
+    for part in re.split(r", | and | upon | on ", seat):
+        yield phrase(part), "place"
+        yield phrase(_COMPASS.sub("", part)), "place"
+
+
+def spoken_seats(text: str) -> Iterator[tuple[str, Phrase]]:
+    """Each "Member for Eastwick (Ms Marlow)", as the seat and the name. No label gives a minister's seat."""
+    return ((seat, phrase(split_title(name)[1])) for seat, name in dict.fromkeys(_SEAT_OF.findall(text)))
 
 
 def _names(name: str) -> Iterator[tuple[Phrase, Kind]]:
     title, rest = split_title(name)
-    if set(phrase(name)) <= ROLES:
+    if set(phrase(name)) <= _NO_NAMES:
         return
     yield phrase(name), "name" if len(phrase(name)) > 1 else "given"
     if rest.startswith("of "):  # the Earl of Selborne is also Lord Selborne
@@ -73,13 +86,14 @@ def _names(name: str) -> Iterator[tuple[Phrase, Kind]]:
     first, comma, second = rest.partition(", ")
     if comma:  # "Ruiz, Ana", or "Ana Ruiz, Host"
         rest = first if " " in first or second.lower() in ROLES else f"{second} {first}"
-    words = [word for word in rest.split() if fold(word.strip(".")) not in ROLES]
+    words = [word for word in rest.split() if fold(word.strip(".")) not in _NO_NAMES]
     if len(words) < len(rest.split()) and any(len(word) < 3 or word.isdigit() for word in words):
         return  # "Speaker 1", "Participant B"
     if len(words) > 1:
         yield phrase(" ".join(words)), "name"
         yield phrase(f"{words[0]} {words[-1]}"), "name"
         yield phrase(" ".join(words[1:])), "surname"
+        yield ("".join(phrase(f"{words[0]} {words[-1]}")),), "given"  # a handle, as in @anaruiz
     for at, word in enumerate(words):
         kind: Kind = (
             "given" if at == 0 and (len(words) > 1 or not title) and title not in PEERAGES else "surname"

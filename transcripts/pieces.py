@@ -29,6 +29,7 @@ _HAPPENS = re.compile(
     re.IGNORECASE,
 )
 _TITLE = re.compile(r"(?:topic|title|subject|meeting):\s*(.+)", re.IGNORECASE)
+_RECORDING = re.compile(r"-\d{8}\\?_\d{6}(?:UTC)?-Meeting (?:Recording|Transcript)$")  # from Teams
 _PERSONAL = re.compile(r"\b(?:I|we|you|my|our|your)\b|\?", re.IGNORECASE)
 
 
@@ -73,7 +74,7 @@ def is_direction(line: str) -> bool:
 
 def title_and_prose(above: list[str]) -> tuple[str, str]:
     """What stands above the first speaker, without its dates and lists of those present."""
-    lines = [line.replace("**", "").strip("# ") for line in above]
+    lines = [_RECORDING.sub("", line.replace("**", "").strip("# ")) for line in above]
     stated = next((found[1] for line in lines if (found := _TITLE.fullmatch(line))), "")
     kept = [x for x in lines if x.partition(":")[0].lower() not in NOT_SPEAKERS and not is_direction(x)]
     if not stated and kept and kept[0] == lines[0] and len(kept[0]) <= 200 and not kept[0].endswith("."):

@@ -20,7 +20,7 @@ def command(
     no_judge_check: options.NoJudgeCheck = False,
 ) -> None:
     """Judge a run or a transcript, and add the scores to its record. Nothing is paid for twice."""
-    from folkmoot.nodes.revisiting import set_up_judging
+    from folkmoot.nodes.judges.setup import set_up_judging
     from folkmoot.runner.revisiting import open_record, records_of
 
     names = [name.strip() for given in judges or () for name in given.split(",") if name.strip()]

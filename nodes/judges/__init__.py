@@ -7,7 +7,7 @@ JUDGES = Registry(
     "folkmoot.judges",
     {
         "measures": Entry(
-            f"{__name__}.case:measures", "Floor, repetition, novelty and reach. No chat model."
+            f"{__name__}.measures:measures", "Floor, repetition, novelty and reach. No chat model."
         ),
         "dqi": Entry(f"{__name__}.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
         "stance": Entry(f"{__name__}.stance:stance", "Each speaker's theme and position, round by round."),

@@ -42,14 +42,19 @@ class Line:
         return estimate_tokens(self.shown)
 
 
+def turns_of(run: Run) -> list[PublicTurn]:
+    """Without an imported transcript's stage directions, such as "rose—", which nobody said."""
+    return [turn.public for turn in run.turns if not (run.imported_from and turn.kind == "action")]
+
+
 class Blinded:
     """The participants' turns alone, numbered afresh, since gaps would show that a moderator spoke."""
 
     def __init__(self, run: Run, *, named: bool = False) -> None:
-        """With `named`, everyone goes by their name in place of a letter."""
+        """With `named`, as for a reflection, everyone goes by their name and passes are left out."""
         self._named = named
         self._simulated = run.simulated
-        self.turns = [turn.public for turn in run.turns if turn.public.takes_the_floor]
+        self.turns = [t for t in turns_of(run) if t.takes_the_floor and not (named and t.kind == "pass")]
         names = dict.fromkeys([*(p.name for p in run.scenario.cast), *(t.speaker for t in self.turns)])
         self.labels = {
             name: name

@@ -2,22 +2,20 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
 from folkmoot.models.names import check_name
 from folkmoot.nodes.judges.bench import Barred, Bench
-from folkmoot.nodes.judges.blinding import Blinded
+from folkmoot.nodes.judges.blinding import Blinded, turns_of
 from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split
 from folkmoot.nodes.judges.qualifying import qualify
 from folkmoot.nodes.session import Session
 from folkmoot.records.errors import InputError
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
-from folkmoot.records.score import Judging, Score
-from folkmoot.records.turn import PublicTurn
+from folkmoot.records.score import Judging
 
 if TYPE_CHECKING:
     from folkmoot.memory.embedder import Embedder
@@ -36,12 +34,9 @@ class Case:
         self.judging = Judging(judge=name)
         self.topic = run.scenario.topic
         self.themes = session.scenario.themes
-        self.speakers = list(self.blinded.labels)
-
-    @cached_property
-    def turns(self) -> list[PublicTurn]:
-        """Every turn, the moderator's too."""
-        return [turn.public for turn in self.run.turns]
+        self.turns = turns_of(run)  # the moderator's too
+        spoke = {turn.speaker for turn in self.turns}
+        self.speakers = [name for name in self.blinded.labels if name in spoke or not run.imported_from]
 
     @property
     def embedder(self) -> "Embedder":
@@ -94,9 +89,3 @@ def usable_model(session: Session, model: str | None, flag: str) -> str:
                 f"the run's model, {model}, was a Python object. Name one with {flag}."
             ) from None
     return model
-
-
-async def measures(case: Case) -> list[Score]:
-    from folkmoot.nodes.judges.measures import measure
-
-    return await measure(case.turns, [p.name for p in case.run.scenario.cast], case.themes, case.embedder)

@@ -44,6 +44,11 @@ def test_a_vector_does_not_depend_on_its_batch():
     )
 
 
+def test_threads_keep_the_order_and_the_values():
+    texts = [f"Rents rose by {n} pounds." for n in range(16)]
+    assert np.array_equal(minilm.embed_texts(texts), [minilm.embed_texts([text])[0] for text in texts])
+
+
 def test_the_end_of_a_long_text_counts():
     start = "We met and talked. " * 60
     otters, taxes, cue = Embedder().vectors(

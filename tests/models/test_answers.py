@@ -105,6 +105,12 @@ def test_the_outline_gives_choices_and_limits():
         assert part in text
 
 
+def test_the_outline_spells_out_a_repeated_object_once():
+    text = outline(schema_of(create_model("Two", a=(Ballot, ...), b=(Ballot, ...))))
+    assert text.count("ranking") == 1
+    assert text.endswith('"b": <same form as "a">}')
+
+
 @given(st.integers(), st.integers(1, 5000))
 def test_what_fits_the_bounded_schema_is_a_valid_answer(seed, max_tokens):
     schema = bounded(schema_of(Verdict), max_tokens)

@@ -14,6 +14,7 @@ SPEAKERS = [
     "田中太郎",
     "김민수",
     "Speaker 1",
+    "Product Designer",
 ]
 
 
@@ -37,6 +38,11 @@ def scrubbed(text):
         ("Write to eva.okafor@example.org.", "Write to [email]."),
         ("田中太郎さんに賛成です。김민수는 반대.", "Person Fさんに賛成です。Person G는 반대."),
         ("See _Eva_ in Eva_Okafor_notes.", "See _Person E_ in Person E_notes."),
+        ("Follow @willgreen.", "Follow @Person B."),
+        (
+            "The Member for Dunmere and Eastwick (Mr. Green) left Dunmere, not the Member for Rye (Mr. Fox).",
+            "The Member for [constituency] (Person B) left [place], not the Member for Rye (Mr. Fox).",
+        ),
         ("As Speaker 1 said.", "As Person H said."),
     ],
 )
@@ -49,6 +55,7 @@ def test_mentions_are_replaced(text, expected):
     [
         "Will you come? May I ask? We will go green, and may win.",
         "In May, or on 3 May, the Green Paper comes. Green energy is cheap.",
+        "Product design matters, says any Designer.",
         "The benefit is that Eva Longoria was a speaker, in a chair.",
     ],
 )
@@ -56,8 +63,9 @@ def test_ordinary_words_are_spared(text):
     assert scrubbed(text) == text
 
 
-def test_a_heading_that_is_the_file_name_is_left_out():
-    Path("Clinic 7.txt").write_text("Clinic 7\n\nana.ruiz: Hello.\nBen: Hello, Ana.\nana.ruiz: Bye.")
+@pytest.mark.parametrize("heading", ["Clinic 7", "CLINIC 7-20240305_100212-Meeting Recording"])
+def test_a_heading_that_is_the_file_name_is_left_out(heading):
+    Path("Clinic 7.txt").write_text(f"{heading}\n\nana.ruiz: Hello.\nBen: Hello, Ana.\nana.ruiz: Bye.")
     run = read_transcript("Clinic 7.txt", anonymise=True)
     assert (run.scenario.topic, run.turns[1].text) == ("A recorded discussion", "Hello, Person A.")
 

@@ -65,6 +65,11 @@ TIMED = [
     "{who}\n0:0{n}\n{text}\n\n",
     "00:00:0{n} From {who} to Everyone:\n\t{text}\n",
     "{n}\n00:00:0{n},000 --> 00:00:09,000\n{who}: <i>{text}</i>\n\n",
+    "{who}:\t00:0{n}\t{text}\n",
+    "{who} ([00:0{n}](https://example.org/a?ts={n})):\n{text}\n\n",
+    "![](a.png) **{who}** 0:0{n}\n{text}\n\n![](a.png) **{who}** left the meeting\n\n",
+    "{who[0]}X\n\n{who}\n0 minutes {n} seconds0:0{n}\n{who} 0 minutes {n} seconds\n{text}\n",
+    "| 00:0{n} | {who} | {text} |\n|---|:--|---|\n",
     "0:0:{n}.0 --> 0:0:9.5\n{who}\n{text}\n",
 ]
 
@@ -280,3 +285,34 @@ def test_any_text_is_read_or_refused(text, name):
         assert name in str(error)
     else:
         assert all(turn.text for turn in run.turns)
+
+
+@pytest.mark.parametrize("bold", ["Ana Ruiz", "Ben Okafor"])
+def test_an_interview_may_have_one_side_in_bold(bold):
+    turns = [*TURNS, ("Ben Okafor", A), ("Cy Lee", B)]
+    text = "".join(f"{'**' * (who == bold)}{who}:{'**' * (who == bold)} {line}\n\n" for who, line in turns)
+    assert said(read(text)) == turns
+
+
+def test_zoom_names_need_not_be_rare():
+    names = ["Ana", "ben's iPhone", "Ana", "+1 415 555 0100", "Ana", "Product design", "Ana"]
+    run = read("WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{name}: Hello.\n\n" for name in names))
+    assert [turn.speaker for turn in run.turns] == names
+
+
+def test_an_empty_voice_is_not_the_last_speaker():
+    run = read("WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>Hi.</v>\n\n00:02.000 --> 00:03.000\n<v >Ho.</v>\n")
+    assert said(run) == [("Ana", "Hi."), ("Unknown Speaker", "Ho.")]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "---------- ToolCallRequestEvent (Cy) ----------\n[FunctionCall(id='1')]\n"
+        "---------- ModelClientStreamingChunkEvent ({who}) ----------\n{text}\n",
+        "{who} (to all):\n\n{text}\n***** Suggested tool call (c1): find *****\nArguments:\n{{}}\n"
+        + f"{'*' * 42}\n\n{'-' * 80}\n[autogen.oai.client: 03-05 10:00:01] WARNING - No price.\n",
+    ],
+)
+def test_tool_calls_and_warnings_in_a_log_are_not_speech(template):
+    assert said(read(written(template))) == TURNS

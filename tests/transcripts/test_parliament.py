@@ -143,3 +143,21 @@ def test_xml_reads_no_other_file(tmp_path):
     with pytest.raises(InputError, match="not sound XML") as refused:
         read(PARLPARSE.format(f'SYSTEM "{(tmp_path / "other.txt").as_uri()}"'), "t.xml")
     assert "private" not in str(refused.value).replace(str(tmp_path), "")
+
+
+def test_a_web_page_has_no_speech_in_its_title_date_or_columns():
+    run = read(
+        "Rural Buses\nVolume 745: debated on Tuesday 6 February 2024\nFeb 6 2024\n11.30am\n"
+        "Jo Marlow\n(Eastwick) (Lab)\nWe wait.\nColumn 123WH is located here\n\n"
+        "Sir Al Hendry\n(in the Chair)\nOrder.\n"
+    )
+    assert run.scenario.topic == "Rural Buses"
+    assert [(t.speaker, t.text) for t in run.turns] == [
+        ("Jo Marlow", "We wait."),
+        ("Sir Al Hendry", "Order."),
+    ]
+
+
+def test_a_numbered_question_opens_a_turn():
+    run = read("Ms Jo Marlow: Yes.\nMr. Tom Ashby: Why?\nMs Jo Marlow: Because.\n2. Mr. Sam Reed: When?\n")
+    assert run.turns[-1].speaker == "Mr. Sam Reed"

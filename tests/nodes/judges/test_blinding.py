@@ -1,6 +1,6 @@
 import pytest
 
-from folkmoot import Run, Scenario
+from folkmoot import Run, Scenario, Turn, judge
 from folkmoot.nodes.judges.blinding import Blinded
 
 NAMES = ["Ana Ruiz", "Will Green", "Ben Okafor", "Ben Ito", "田中"]
@@ -21,3 +21,23 @@ NAMES = ["Ana Ruiz", "Will Green", "Ben Okafor", "Ben Ito", "田中"]
 def test_names_and_conviction_are_hidden_and_other_words_kept(said, shown):
     run = Run(scenario=Scenario(topic="Cars", personas=[{"name": name} for name in NAMES]))
     assert Blinded(run).hide(said) == shown
+
+
+def with_turns(*turns, **fields):
+    scenario = Scenario(topic="Cars", personas=[{"name": name} for name in NAMES[:3]])
+    turns = [Turn(id=n + 1, round=1, speaker=NAMES[n], kind=k, text=t) for n, (k, t) in enumerate(turns)]
+    return Run(scenario=scenario, turns=turns, status="complete", **fields)
+
+
+def test_a_stage_direction_is_neither_judged_nor_measured():
+    turns = [("speech", "We wait."), ("action", "rose—"), ("speech", "So do we.")]
+    assert len(Blinded(with_turns(*turns)).lines) == 3  # a persona's action is theirs
+    run = with_turns(*turns, imported_from="hansard", simulated=False)
+    assert Blinded(run).ids([1, 2]) == [1, 3]
+    counted = {s.subject: s.value for s in judge(run).scores if s.dimension == "turns"}
+    assert counted == {None: 2, "Ana Ruiz": 1, "Ben Okafor": 1}
+
+
+def test_a_reflection_has_no_pass_to_cite():
+    run = with_turns(("speech", "We wait."), ("pass", ""), ("speech", "So do we."))
+    assert Blinded(run, named=True).ids([1, 2]) == [1, 3]

@@ -1,5 +1,3 @@
-import asyncio
-
 from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.embeddings import DeterministicFakeEmbedding
@@ -19,7 +17,7 @@ def measured(*said, embeddings=None):
         PublicTurn(n + 1, n // 2 + 1, speaker, kind[0] if kind else "speech", text)
         for n, (speaker, text, *kind) in enumerate(said)
     ]
-    scores = asyncio.run(measure(turns, ["Ana", "Ben", "Cy"], THEMES, Embedder(embeddings)))
+    scores = measure(turns, ["Ana", "Ben", "Cy"], THEMES, Embedder(embeddings))
     keyed = {
         " ".join(str(key) for key in (s.dimension, s.subject, s.round, s.label) if key): s for s in scores
     }
@@ -87,3 +85,11 @@ def test_any_transcript_is_measured_within_range(said):
         assert all(1 <= turn <= len(said) for turn in score.turns)
         if score.value is not None and score.reason.startswith(("The share", "The Gini")):
             assert 0 <= score.value <= 1
+
+
+def test_only_a_long_transcript_reports_progress(monkeypatch, caplog):
+    said = [("Ana", SHOPS), ("Ben", AIR), ("Ana", BINS)]
+    measured(*said)
+    monkeypatch.setattr("folkmoot.nodes.judges.measures.embedded.REPORT_EVERY", 2)
+    measured(*said)
+    assert caplog.messages == [f"measures: {done} of 3 sentences compared" for done in (0, 2)]

@@ -1,5 +1,6 @@
 """The measures that compare meanings: repeated points, loops, novelty, reach and theme flow."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +10,8 @@ from statistics import median
 import numpy as np
 
 from folkmoot.memory.embedder import Embedder, Vectors
-from folkmoot.nodes.judges.measures_counted import ratio, score, share
-from folkmoot.nodes.repetition import LOOKBACK, SAME_POINT, Comparison, Repetition, compare
+from folkmoot.nodes.judges.measures.counted import ratio, score, share
+from folkmoot.nodes.repetition import LOOKBACK, SAME_POINT, Comparison, Repetition, compare, points
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
@@ -19,6 +20,7 @@ LOOP = 4  # speeches
 TAKES_UP = 0.5  # the cosine from which a point takes up another's
 AS_NEAR = 0.1
 ON_THEME = 0.1
+REPORT_EVERY = 5000  # points
 
 _REPEATED = f"a cosine of {SAME_POINT} or more with a sentence in the {LOOKBACK} speeches before"
 
@@ -40,11 +42,23 @@ def content(
         described = embedder.vectors(
             [f"{name}: {text}" if text != name else name for name, text in themes.items()]
         )
-        read = [_read(each, places, described) for each in compare(speeches, embedder)]
+        read = [_read(each, places, described) for each in _with_progress(speeches, embedder)]
     except FolkmootError as error:
         missing = _scores([], names, []) + [score(dimension="theme", value=None, reason="")] * bool(themes)
         return [each.model_copy(update={"reason": str(error)}) for each in missing]
     return _scores(read, names, list(themes))
+
+
+def _with_progress(speeches: Sequence[PublicTurn], embedder: Embedder) -> Iterator[Comparison]:
+    """Embedding a very long transcript takes minutes, so say how far it has got."""
+    total, done, reported = sum(len(points(turn.text)) for turn in speeches), 0, -REPORT_EVERY
+    comparisons = compare(speeches, embedder)
+    for turn in speeches:
+        if total > REPORT_EVERY and done - reported >= REPORT_EVERY:
+            logging.getLogger("folkmoot").warning(f"measures: {done:,} of {total:,} sentences compared")
+            reported = done
+        yield next(comparisons)
+        done += len(points(turn.text))
 
 
 def _scores(read: list[_Speech], names: Sequence[str], themes: list[str]) -> list[Score]:

@@ -4,22 +4,21 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from folkmoot.memory.embedder import Embedder
-from folkmoot.nodes.judges.measures_counted import answers, floor, openings, phrases
-from folkmoot.nodes.judges.measures_embedded import content
+from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.measures.counted import answers, floor, openings, phrases
+from folkmoot.nodes.judges.measures.embedded import content
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
 
 
-async def measure(
+async def measures(case: Case) -> list[Score]:
+    return await asyncio.to_thread(measure, case.turns, case.speakers, case.themes, case.embedder)
+
+
+def measure(
     turns: Sequence[PublicTurn], speakers: Sequence[str], themes: Mapping[str, str], embedder: Embedder
 ) -> list[Score]:
     """Scores for the run, its speakers and its rounds. Moderator's turns and closings are left out."""
-    return await asyncio.to_thread(_measure, turns, speakers, themes, embedder)
-
-
-def _measure(
-    turns: Sequence[PublicTurn], speakers: Sequence[str], themes: Mapping[str, str], embedder: Embedder
-) -> list[Score]:
     taken = [turn for turn in turns if turn.takes_the_floor]
     speeches = [turn for turn in taken if turn.kind == "speech"]
     names = list(dict.fromkeys([*speakers, *(turn.speaker for turn in taken)]))

@@ -1,0 +1,51 @@
+"""Layouts that are written again as `Name: text`, so that the one reader of dialogue can take them."""
+
+import re
+from collections.abc import Sequence
+
+from folkmoot.transcripts.pieces import CLOCK
+from folkmoot.transcripts.spreadsheet import SPEAKER_COLUMNS
+
+_OTHER_MARK = re.compile(r"^([^\t\n]{1,60}?)(?:\t| [-–—] )", re.MULTILINE)  # in place of the colon
+_TABLE_ROW = re.compile(r"^\|(.*)\|[ \t]*$", re.MULTILINE)
+_IMAGE = re.compile(r"!\[[^\[\]\n]{0,200}\]\([^()\s]*\) ?")
+_LINKED_TIME = re.compile(rf"\[({CLOCK})\]\(https?:[^()\s]{{1,500}}\)")
+
+_SPELT_TIME = r"(?=\d)(?:(\d{1,2}) hours? ?)?(?:(\d{1,2}) minutes? ?)?(?:(\d{1,2}) seconds?)?"
+# Above a change of speaker stand their initials unless they have a photo, their name, and the time twice.
+_INITIALS = r"(?:([A-Z])[A-Z]{0,2}\n{1,3}(?=.{0,100}\1))?"
+_PANE_HEADING = re.compile(rf"^{_INITIALS}.{{1,100}}\n{{1,3}}{_SPELT_TIME}(?<=[a-z]){CLOCK} *$", re.MULTILINE)
+_PANE_CUE = re.compile(rf"^(.{{1,100}}?) {_SPELT_TIME} *$", re.MULTILINE)
+
+
+def without_markdown_links(text: str) -> str:
+    """Converted exports have a photo before each name, or a link around each time."""
+    return _LINKED_TIME.sub(r"\1", _IMAGE.sub("", text))
+
+
+def from_teams_pane(text: str) -> str:
+    """Text that was copied from the transcript pane of Teams, where a cue is "Ana 1 minute 3 seconds"."""
+    if not _PANE_HEADING.search(text[:5000]):
+        return text
+
+    def cue(found: re.Match[str]) -> str:
+        name, hours, minutes, seconds = found.groups("0")
+        return f"{name}  {hours}:{minutes:0>2}:{seconds:0>2}"
+
+    return _PANE_CUE.sub(cue, _PANE_HEADING.sub("", text))
+
+
+def with_colons(text: str) -> str:
+    """A tab or a dash after the name, or a Markdown table."""
+    rows = _TABLE_ROW.sub(lambda row: row_as_line(re.split(r"(?<!\\)\|", row[1])), text)
+    return rows if rows != text else _OTHER_MARK.sub(r"\1: ", text)
+
+
+def row_as_line(cells: Sequence[str]) -> str:
+    """A table's row, whose last cell is the speech. The header gives nothing."""
+    *before, said = [cell.strip() for cell in cells] or [""]
+    is_header = any(cell.lower().strip("*") in SPEAKER_COLUMNS for cell in before) and " " not in said
+    if is_header or not said.strip("-:"):
+        return ""
+    label = " ".join(cell.rstrip(":") for cell in before if cell)
+    return f"{label}: {said}" if label else said
