@@ -46,8 +46,9 @@ def code_turns(run: Run, coder_file: Path) -> list[Score]:
         return []
     texts = [turn.text for turn in turns]
     scores = []
-    for turn, chances in zip(turns, coder.probabilities(texts, _vectors(embedder, texts)), strict=True):
-        code = coder.codes[int(chances.argmax())]
+    for turn, (code, chance) in zip(
+        turns, coder.classifier.code(texts, _vectors(embedder, texts)), strict=True
+    ):
         scores.append(
             Score(
                 judge=JUDGE,
@@ -55,7 +56,7 @@ def code_turns(run: Run, coder_file: Path) -> list[Score]:
                 subject=turn.speaker,
                 value=None if isinstance(code, str) else code,
                 label=code if isinstance(code, str) else None,
-                reason=f"{code_name(code)} has {chances.max():.0%} of the weight of a coder fitted to "
+                reason=f"{code_name(code)} has a chance of {chance:.0%}, says a coder fitted to "
                 f"{coder.examples:,} texts (cross-validated macro-F1 {coder.macro_f1:.2f}).",
                 turns=[turn.id],
                 turn=turn.id,

@@ -1,63 +1,113 @@
-"""A trained coder: a linear model of a text's meaning, length and wording, stored as plain JSON."""
+"""A trained coder: a linear model of a text's meaning, wording, spelling and length, stored as plain JSON."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 from scipy import sparse, special
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.kernel_approximation import RBFSampler
 from sklearn.preprocessing import normalize
 
 from folkmoot.records.base import Record, fault
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import MEGABYTE, read_text, write_atomically
 from folkmoot.records.text import words
-from folkmoot.stats.design import Floats
+from folkmoot.stats.design import Codes, Floats
 
 MAX_BYTES = 50 * MEGABYTE
+MAX_TERMS = 20_000  # of each kind
+WAVES = 8192  # random Fourier features: a Gaussian kernel on embeddings, with no text's embedding to store
+TEXTS_AT_ONCE = 2000
 
 Vectors = NDArray[np.floating]
 
 
-class Coder(Record):
+def _phrases(text: str) -> list[str]:
+    found = words(text)
+    return [*found, *map(" ".join, pairwise(found)), *"?" * text.count("?")]
+
+
+_fragments: Callable[[str], list[str]] = CountVectorizer(
+    analyzer="char_wb", ngram_range=(2, 5)
+).build_analyzer()
+
+
+class Features(Record):
+    """The terms of one training set, each with its rarity (inverse document frequency)."""
+
     model_config = ConfigDict(allow_inf_nan=False)
 
+    phrases: dict[str, float]  # words, pairs of words and question marks
+    fragments: dict[str, float]  # two to five characters of a word
+
+    @classmethod
+    def learn(cls, texts: Sequence[str]) -> Self:
+        def rarities(terms_of: Callable[[str], list[str]]) -> dict[str, float]:
+            texts_with = Counter(chain.from_iterable(dict.fromkeys(terms_of(text)) for text in texts))
+            shared = {term: count for term, count in texts_with.most_common(MAX_TERMS) if count > 1}
+            rarity = 1 + np.log((1 + len(texts)) / (1 + np.array(list(shared.values()))))
+            return dict(zip(shared, rarity.round(4).tolist(), strict=True))
+
+        return cls(phrases=rarities(_phrases), fragments=rarities(_fragments))
+
+    @property
+    def width(self) -> int:
+        return 1 + WAVES + len(self.phrases) + len(self.fragments)
+
+    def of(self, texts: Sequence[str], vectors: Vectors) -> tuple[Floats, sparse.csr_array]:
+        """A row a text: its length and meaning, and its terms by TF-IDF."""
+        meaning = RBFSampler(n_components=WAVES, random_state=0).fit_transform(vectors.astype(np.float32))
+        blocks = [sparse.csr_array((len(texts), 0))]
+        for terms_of, rarity in ((_phrases, self.phrases), (_fragments, self.fragments)):
+            if rarity:
+                counts = CountVectorizer(analyzer=terms_of, vocabulary=list(rarity)).transform(texts)
+                blocks.append(normalize(counts.log1p().multiply(list(rarity.values()))))
+        return np.hstack([log_lengths(texts), meaning]), sparse.hstack(blocks, format="csr")
+
+
+class Classifier(Record):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    codes: list[float] | list[str] = Field(min_length=1)
+    features: Features
+    weights: list[list[float]]  # a row a code and a column a feature
+    biases: list[float]
+    # A text gets the code whose chance, less its bar and times its stake, is highest.
+    bars: list[float]
+    stakes: list[float]
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        rows = {len(part) for part in (self.codes, self.weights, self.biases, self.bars, self.stakes)}
+        if len(rows) > 1 or set(map(len, self.weights)) != {self.features.width}:
+            raise fault("the weights do not fit the codes and terms")
+        return self
+
+    def code(self, texts: Sequence[str], vectors: Vectors) -> Iterator[tuple[float | str, float]]:
+        """Each text's code, and the chance that it is right."""
+        of_dense, of_terms = np.split(np.array(self.weights).T, [1 + WAVES])
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            batch = slice(start, start + TEXTS_AT_ONCE)
+            dense, terms = self.features.of(texts[batch], vectors[batch])
+            chances = special.softmax(dense @ of_dense + terms @ of_terms + self.biases, axis=1)
+            for place, row in zip(choose(chances, self.bars, self.stakes), chances, strict=True):
+                yield self.codes[place], float(row[place])
+
+
+class Coder(Record):
     format: Literal[1] = 1
     dimension: str = Field(min_length=1)
-    codes: list[float] | list[str] = Field(min_length=2)
     embedder: str
     examples: int
     macro_f1: float  # cross-validated, as is kappa
     kappa: float | None
-    dimensions: int = Field(ge=1)  # of the embeddings
-    terms: list[str]
-    rarity: list[float]  # of each term
-    weights: list[list[float]]  # a row a code: the embedding, the length, then the terms
-    biases: list[float]
-
-    @model_validator(mode="after")
-    def _parts_fit(self) -> Self:
-        if not len(self.terms) == len(set(self.terms)) == len(self.rarity):
-            raise fault("each term must be there once, with its rarity")
-        width = self.dimensions + 1 + len(self.terms)
-        if len(self.biases) != len(self.codes) or list(map(len, self.weights)) != [width] * len(self.codes):
-            raise fault("the weights do not fit the codes and terms")
-        return self
-
-    def probabilities(self, texts: Sequence[str], vectors: Vectors) -> Floats:
-        """A row a text and a column a code."""
-        if vectors.shape[1] != self.dimensions:
-            raise InputError(f"The coder needs vectors of {self.dimensions} numbers, not {vectors.shape[1]}.")
-        meaning, length, wording = np.split(np.array(self.weights).T, [self.dimensions, self.dimensions + 1])
-        evidence = vectors @ meaning + log_lengths(texts) @ length + self.biases
-        if self.terms:
-            counts = CountVectorizer(analyzer=terms_of, vocabulary=self.terms).transform(texts)
-            evidence += weigh_terms(counts, np.array(self.rarity)) @ wording
-        return np.asarray(special.softmax(evidence, axis=1))
+    classifier: Classifier
 
     def save(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json())
@@ -72,16 +122,9 @@ class Coder(Record):
             raise InputError(f"{path}: this is not a coder ({cause}). `folkmoot fit` makes one.") from None
 
 
-def terms_of(text: str) -> list[str]:
-    """Words, pairs of words, and question marks."""
-    found = words(text)
-    return [*found, *map(" ".join, pairwise(found)), *"?" * text.count("?")]
+def choose(chances: Floats, bars: ArrayLike, stakes: ArrayLike) -> Codes:
+    return np.asarray((np.subtract(chances, bars) * stakes).argmax(axis=1))
 
 
 def log_lengths(texts: Sequence[str]) -> Floats:
     return np.log1p([[len(words(text))] for text in texts])
-
-
-def weigh_terms(counts: sparse.csr_matrix, rarity: Floats) -> sparse.csr_matrix:
-    """TF-IDF, in rows of unit length."""
-    return normalize(counts.log1p().multiply(rarity).tocsr()) if len(rarity) else counts

@@ -6,15 +6,8 @@ import numpy as np
 import pytest
 
 from folkmoot.records.errors import InputError
-from folkmoot.stats import fitting
-from folkmoot.stats.coder import Coder
-
-
-@pytest.fixture(autouse=True)
-def _few_settings(monkeypatch):
-    monkeypatch.setattr(fitting, "STRENGTHS", (3.0,))
-    monkeypatch.setattr(fitting, "WORDINGS", (0.0, 2.0))
-    monkeypatch.setattr(fitting, "LEANS", (0.0,))
+from folkmoot.stats import fitting, training
+from folkmoot.stats.coder import WAVES, Coder
 
 
 def meaningless(texts):
@@ -33,8 +26,14 @@ def test_a_stored_coder_codes_new_texts_by_their_words_and_length():
     assert "2 rows" in agreement.notes[-1]
     coder.save(Path("coder.json"))
     new = ["Thank you, Ana", "Go away, Ben", "never seen " * 20]
-    chances = Coder.read(Path("coder.json")).probabilities(new, meaningless(new))
-    assert [coder.codes[place] for place in chances.argmax(axis=1)] == list(kinds)
+    coded = Coder.read(Path("coder.json")).classifier.code(new, meaningless(new))
+    assert [code for code, _ in coded] == list(kinds)
+
+
+def test_a_large_set_is_trained_in_parts(monkeypatch):
+    monkeypatch.setattr(training, "TEXTS_AT_ONCE", 15)
+    texts = [f"{words} {number}" for words in ("thank you", "go away") for number in range(20)]
+    assert fit(texts, ["warm"] * 20 + ["cold"] * 20)[1].macro_f1 == 1
 
 
 def test_neither_a_speaker_nor_a_repeated_text_leaks_across_folds():
@@ -71,21 +70,19 @@ def test_too_little_to_learn_from_is_refused(codes, groups, cause):
 
 @pytest.mark.parametrize(
     "damage",
-    [{"format": 2}, {"biases": [0]}, {"weights": [[0, 1], [1]]}, {"biases": [0, np.nan]}, {"terms": ["a"]}],
+    [{"stakes": [1]}, {"biases": [0]}, {"weights": [[0, 1], [1]]}, {"biases": [0, np.nan]}, {"features": {}}],
 )
 def test_a_damaged_coder_is_refused(damage):
+    about = {"dimension": "tone", "embedder": "noise", "examples": 20, "macro_f1": 1, "kappa": 1}
     sound = {
-        "dimension": "tone",
         "codes": [0, 1],
-        "embedder": "noise",
-        "examples": 20,
-        "macro_f1": 1,
-        "kappa": 1,
+        "features": {"phrases": {}, "fragments": {}},
+        "weights": [[0] * (1 + WAVES)] * 2,
     }
-    sound |= {"dimensions": 1, "terms": [], "rarity": [], "weights": [[0, 0], [1, 1]], "biases": [0, 0]}
+    sound |= {"biases": [0, 0], "bars": [0, 0], "stakes": [1, 1]}
     path = Path("coder.json")
-    path.write_text(json.dumps(sound))
-    assert Coder.read(path).codes == [0, 1]
-    path.write_text(json.dumps(sound | damage))
+    path.write_text(json.dumps(about | {"classifier": sound}))
+    assert Coder.read(path).classifier.codes == [0, 1]
+    path.write_text(json.dumps(about | {"classifier": sound | damage}))
     with pytest.raises(InputError, match="not a coder"):
         Coder.read(path)

@@ -1,0 +1,93 @@
+"""Training a classifier, with every setting chosen from the examples that it is given.
+
+A ridge regression scores each code. What it would score a text without having seen that text's group has a
+closed form, and those held-out scores settle the rest: the penalty, the chances, and how to choose a code.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import linalg, special
+
+from folkmoot.stats.coder import TEXTS_AT_ONCE, Classifier, Features, Vectors, choose, log_lengths
+from folkmoot.stats.design import Codes, Floats
+
+PENALTIES = (0.5, 1.5, 4.5, 13.5)
+INTERCEPT = 1000.0  # added to every dot product: a constant feature so large that it goes unpenalised
+ROUNDS = 20
+
+
+def train(texts: Sequence[str], vectors: Vectors, codes: np.ndarray, group: Codes) -> Classifier:
+    distinct, code = np.unique(codes, return_inverse=True)
+    truth = np.eye(len(distinct))[code]
+    # A regression's cost grows with the cube of its rows, so a large set is dealt into parts and averaged.
+    count = -(-len(texts) // TEXTS_AT_ONCE)
+    parts = [np.argsort(code, kind="stable")[start::count] for start in range(count)]
+    features = Features.learn([texts[row] for row in parts[0]])
+    weights = np.zeros((len(PENALTIES), features.width, len(distinct)))
+    intercepts = np.zeros((len(PENALTIES), len(distinct)))
+    held_out = np.zeros((len(PENALTIES), *truth.shape))
+    for rows in parts:
+        dense, terms = features.of([texts[row] for row in rows], vectors[rows])
+        products = dense @ dense.T + (terms @ terms.T).toarray() + INTERCEPT
+        for place, (duals, scores) in enumerate(_ridges(products, truth[rows], group[rows])):
+            weights[place] += np.vstack([dense.T @ duals, terms.T @ duals]) / count
+            intercepts[place] += INTERCEPT * duals.sum(axis=0) / count
+            held_out[place, rows] = scores
+
+    lengths = log_lengths(texts)
+    fits = [_discriminant(np.hstack([lengths, scores]), truth) for scores in held_out]
+    best = int(np.argmax([(log_chances * truth).sum() for *_, log_chances in fits]))
+    slopes, biases, log_chances = fits[best]
+    # Both steps are linear, so they are stored as one.
+    combined = weights[best] @ slopes[1:]
+    combined[0] += slopes[0]
+    bars, stakes = _for_macro_f1(np.exp(log_chances))
+    return Classifier(
+        codes=distinct.tolist(),
+        features=features,
+        weights=combined.T.round(5).tolist(),
+        biases=(biases + intercepts[best] @ slopes[1:]).tolist(),
+        bars=bars.tolist(),
+        stakes=stakes.tolist(),
+    )
+
+
+def _ridges(products: Floats, truth: Floats, group: Codes) -> Iterator[tuple[Floats, Floats]]:
+    """For each penalty, the dual weights and each row's scores with its group held out."""
+    commonness = truth @ truth.mean(axis=0) * truth.shape[1]  # so that every code weighs the same
+    members = [np.flatnonzero(group == each) for each in np.unique(group)]
+    for penalty in PENALTIES:
+        inverse = linalg.inv(products + np.diag(penalty * commonness))
+        duals, scores = inverse @ truth, truth.copy()
+        for rows in members:
+            scores[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], duals[rows])
+        yield duals, scores
+
+
+def _discriminant(scores: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:
+    """Linear discriminant analysis: the slopes, the biases, and the log chances that they give these rows.
+
+    scikit-learn's drops a score that never varies within a code, and fails on the smallest training sets.
+    """
+    centre = scores.mean(axis=0)
+    scores = scores - centre
+    means = truth.T @ scores / truth.sum(axis=0)[:, None]
+    within = scores - truth @ means
+    slopes = np.linalg.solve(within.T @ within / len(truth) + 1e-5 * np.eye(len(centre)), means.T)
+    biases = np.log(truth.mean(axis=0)) - (means.T * slopes).sum(axis=0) / 2
+    return slopes, biases - centre @ slopes, special.log_softmax(scores @ slopes + biases, axis=1)
+
+
+def _for_macro_f1(chances: Floats) -> tuple[Floats, Floats]:
+    """The bars and stakes that make the expected macro-F1 highest.
+
+    Giving a text a code raises that code's F1 by twice (chance − F1 / 2) / (true + given texts). That depends
+    on what the other texts are given, so the choices are averaged over rounds until they settle.
+    """
+    given = chances.copy()
+    for done in range(ROUNDS):
+        stakes = 1 / (chances + given).mean(axis=0).clip(1e-9)
+        bars = (given * chances).mean(axis=0) * stakes
+        given += (np.eye(len(bars))[choose(chances, bars, stakes)] - given) / (done + 2)
+    return bars, stakes
