@@ -1,11 +1,13 @@
 """Compare conditions on one score."""
 
+import gc
 import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.text import counted
@@ -64,13 +66,21 @@ def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> 
 def conclude(comparisons: Sequence[Comparison]) -> None:
     """Apply Holm's correction to these comparisons as one family, and word their findings."""
     family = [claim for comparison in comparisons for claim in comparison.claims if claim.p is not None]
-    # statsmodels' version collects garbage on every call, which took longer than all the tests together.
-    adjusted = 0.0
-    for rank, claim in enumerate(sorted(family, key=_cautious_p)):
-        claim.p_adjusted = adjusted = min(1.0, max(adjusted, (len(family) - rank) * _cautious_p(claim)))
+    for claim, adjusted in zip(family, _holm([_cautious_p(claim) for claim in family]), strict=True):
+        claim.p_adjusted = adjusted
     for comparison in comparisons:
         comparison.family = len(family)
         comparison.findings = [finding(comparison, claim) for claim in comparison.claims]
+
+
+def _holm(p_values: list[float]) -> list[float]:
+    if len(p_values) < 2:
+        return p_values
+    gc.freeze()  # statsmodels collects garbage on every call, which would take longer than all the tests
+    try:
+        return [float(p) for p in multipletests(p_values, method="holm")[1]]
+    finally:
+        gc.unfreeze()
 
 
 def _cautious_p(claim: Contrast | Effect) -> float:
