@@ -42,10 +42,10 @@ def with_colons(text: str) -> str:
 
 
 def row_as_line(cells: Sequence[str]) -> str:
-    """A table's row, whose last cell is the speech. The header gives nothing."""
+    """A table's row, whose last cell is the speech. The header and the rule below it give nothing."""
     *before, said = [cell.strip() for cell in cells] or [""]
     is_header = any(cell.lower().strip("*") in SPEAKER_COLUMNS for cell in before) and " " not in said
-    if is_header or not said.strip("-:"):
+    if is_header or re.fullmatch(":?-+:?", said):
         return ""
     label = " ".join(cell.rstrip(":") for cell in before if cell)
     return f"{label}: {said}" if label else said
