@@ -13,7 +13,7 @@ _LINKED_TIME = re.compile(rf"\[({CLOCK})\]\(https?:[^()\s]{{1,500}}\)")
 
 _SPELT_TIME = r"(?=\d)(?:(\d{1,2}) hours? ?)?(?:(\d{1,2}) minutes? ?)?(?:(\d{1,2}) seconds?)?"
 # Above a change of speaker stand their initials unless they have a photo, their name, and the time twice.
-_INITIALS = r"(?:([A-Z])[A-Z]{0,2}\n{1,3}(?=.{0,100}\1))?"
+_INITIALS = r"(?:([A-Z])[A-Z]{0,2} {0,9}\n{1,3}(?=.{0,100}\1))?"
 _PANE_HEADING = re.compile(rf"^{_INITIALS}.{{1,100}}\n{{1,3}}{_SPELT_TIME}(?<=[a-z]){CLOCK} *$", re.MULTILINE)
 _PANE_CUE = re.compile(rf"^(.{{1,100}}?) {_SPELT_TIME} *$", re.MULTILINE)
 

@@ -68,7 +68,7 @@ TIMED = [
     "{who}:\t00:0{n}\t{text}\n",
     "{who} ([00:0{n}](https://example.org/a?ts={n})):\n{text}\n\n",
     "![](a.png) **{who}** 0:0{n}\n{text}\n\n![](a.png) **{who}** left the meeting\n\n",
-    "{who[0]}X\n\n{who}\n0 minutes {n} seconds0:0{n}\n{who} 0 minutes {n} seconds\n{text}\n",
+    "{who[0]}X \n\n{who}\n0 minutes {n} seconds0:0{n}\n{who} 0 minutes {n} seconds\n{text}\n",
     "| 00:0{n} | {who} | {text} |\n|---|:--|---|\n",
     "0:0:{n}.0 --> 0:0:9.5\n{who}\n{text}\n",
 ]
