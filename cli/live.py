@@ -2,8 +2,10 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle
 
 from rich.console import Console
 from rich.live import Live
@@ -11,12 +13,16 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
+from folkmoot.models.limits import cap_met
 from folkmoot.nodes.people import Question
+from folkmoot.nodes.progress import Progress
 from folkmoot.nodes.view import Room
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
+from folkmoot.reports.panels import Panel, headlines, panels_of
+from folkmoot.reports.wording import ENDINGS, cost, figure, section_of, title
 from folkmoot.runner.sitting import Sitting
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
@@ -29,9 +35,8 @@ def printable(text: str) -> str:
 
 
 def describe_usage(usage: Usage) -> str:
-    cost = "price unknown" if usage.cost is None else f"${usage.cost:,.4f}" if usage.cost else "no cost"
     tokens = f"{usage.input_tokens:,} tokens in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out"
-    return f"{counted(usage.calls, 'call')}, {tokens}, {cost}"
+    return f"{counted(usage.calls, 'call')}, {tokens}. Cost: {cost(usage.cost)}"
 
 
 def ask_in_terminal(question: Question) -> str:
@@ -47,7 +52,8 @@ class LiveRun:
         self._status = Live(
             console=Console(stderr=True), get_renderable=self._progress, transient=True, redirect_stdout=False
         )
-        self._round = 0
+        self._section = ""
+        self._colours: dict[str, str] = defaultdict(cycle(_COLOURS).__next__)
 
     @contextmanager
     def showing(self) -> Iterator[None]:
@@ -66,9 +72,10 @@ class LiveRun:
 
     def show(self, turn: Turn) -> None:
         scenario = self._current.run.scenario
-        if len(players := [persona.name for persona in scenario.cast if persona.human]) == 1:
-            # Whoever is at the keyboard plays a persona, and must see no more than that persona does.
-            view = Room(scenario).view([turn], players[0])
+        players = [persona.name for persona in scenario.cast if persona.human]
+        if len(players) == 1 or scenario.moderator.name == "human":
+            # Whoever is at the keyboard sees what their seat does, under the names that they are to type.
+            view = Room(scenario).view([turn], players[0] if len(players) == 1 else None)
             if not view.turns and turn.kind != "closing":
                 return
             turn = turn.model_copy(update={"speaker": view.label(turn.speaker)})
@@ -81,10 +88,10 @@ class LiveRun:
             print(f"[{turn.id:02}] {speaker}{kind}: {' '.join(text.split())}", flush=True)
             return
         with self._paused():
-            if turn.round != self._round:
-                self._round = turn.round
+            if section_of(turn) != self._section:
+                self._section = section_of(turn)
                 self._out.print()
-                self._out.rule(f"Round {turn.round}", style="dim")
+                self._out.rule(self._section, style="dim")
             self._out.print(Text.assemble("\n", (speaker, f"bold {self._colour(turn)}"), (kind, "dim")))
             self._out.print(Padding.indent(Text(text, "italic" if turn.kind == "moderator" else ""), 2))
 
@@ -93,8 +100,7 @@ class LiveRun:
             return ask_in_terminal(question)
 
     def _colour(self, turn: Turn) -> str:
-        names = [persona.name for persona in self._current.run.scenario.cast]
-        return _COLOURS[names.index(turn.speaker) % len(_COLOURS)] if turn.speaker in names else "default"
+        return "default" if turn.kind == "moderator" else self._colours[turn.speaker]
 
     def _resume(self) -> None:
         if self._status.console.is_terminal:
@@ -122,17 +128,33 @@ class LiveRun:
 
 def print_outcome(run: Run) -> None:
     """The decision and the scores of the discussion as a whole."""
-    lines = [f"Ended by: {run.ended_by}"] if run.ended_by else []
+    lines = [ENDINGS[run.ended_by]] if run.ended_by in ENDINGS else []
     if decision := run.decision:
         outcome = decision.outcome or (f"a tie of {' | '.join(decision.tied)}" if decision.tied else "none")
         lines += [f"Decision ({decision.method}): {outcome}", *filter(None, [decision.note])]
         lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
-    for judging in run.judgings:
-        scores = [s for s in run.scores if (s.judge, s.model) == (judging.judge, judging.model)]
-        overall = [s for s in scores if s.subject is None and s.round is None and s.turn is None]
-        values = ", ".join(
-            f"{s.dimension} {'missing' if s.value is None else f'{round(s.value, 2):g}'}" for s in overall
-        )
+    for panel in panels_of(run):
+        judging, values = panel.judging, ", ".join(_figures(panel))
         by = f" ({judging.model})" if judging.model else ""
         lines.append(f"{judging.judge}{by}: {values + '. ' if values else ''}{judging.note}".rstrip())
     print(printable("\n".join(["", *lines])))
+
+
+def _figures(panel: Panel) -> list[str]:
+    if panel.judging.judge == "measures":  # it has too many for a line, and the report holds them all
+        return [f"{each.name.lower()} {each.value}" for each in headlines([panel])]
+    return [f"{title(score.dimension).lower()} {figure(score)}" for score in panel.whole]
+
+
+def how_to_go_on(run: Run) -> str | None:
+    """For a run that has met a cap, whether in the discussion or after it."""
+    scenario = run.scenario
+    if not (cap := cap_met(run.usage.calls, run.usage.cost, scenario.max_calls, scenario.max_cost)):
+        return None
+    if run.ended_by != cap and not run.error and not any(cap in score.reason for score in run.scores):
+        return None
+    taken = Progress.of(scenario, run.turns).taken
+    return (
+        f"{cap} was reached after {taken:,} of {counted(scenario.turn_limit, 'turn')}. To go on, give the "
+        f"same command a higher one, such as --set {cap}={2 * getattr(scenario, cap):.10g}."
+    )

@@ -7,6 +7,7 @@ its settings. Nothing is imported until it is chosen.
 import inspect
 import pkgutil
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -52,6 +53,8 @@ class Registry:
     def check_name(self, name: str) -> None:
         if name in self.built_in or name in self.entries or self.takes_as_file(name):
             return
+        if name.endswith(".py"):
+            raise InputError(f"name the function too, as in {name}:my_function.")
         if ".py:" in name:
             raise InputError(f"a file never runs code: give '{name}' on the command line or in Python.")
         raise InputError(f"unknown {self.kind} '{name}'. {suggest(name, self.entries)}")
@@ -102,6 +105,9 @@ def load_from_file(reference: str) -> Plugin:
     """The function named by `FILE.py:ATTR`."""
     file, _, attribute = reference.rpartition(":")
     check_file(Path(file), 10 * MEGABYTE)
+    # As for a script, so that it can import the modules beside it. At the end, so that they shadow nothing.
+    if (folder := str(Path(file).resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     try:
         with blaming(file):
             namespace = runpy.run_path(file)
@@ -131,4 +137,11 @@ def blaming(culprit: str) -> Iterator[None]:
         where = (
             f" at {frames[0].filename}:{frames[0].lineno}" if frames and "<" not in frames[0].filename else ""
         )
-        raise FolkmootError(f"{culprit} raised {type(error).__name__}{where}: {error}") from error
+        raise FolkmootError(f"{culprit} raised {type(error).__name__}{where}: {_in_a_line(error)}") from error
+
+
+def _in_a_line(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, (error.title, *first['loc'])))}: {first['msg']}"
+    return " ".join(str(error).split())

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from folkmoot.memory.documents import check_document
+from folkmoot.memory.sources import load_sources
 from folkmoot.models.names import check_name, default_model
 from folkmoot.nodes.judges import JUDGES
 from folkmoot.nodes.moderators import MODERATORS
@@ -86,7 +87,10 @@ def set_up(source: ScenarioSource, *changes: Change) -> Setup:
         expand_files()
 
     scenario = document.validate(Scenario)
-    scenario.digests = {}
+    scenario.digests, scenario.cast_by_model = (
+        {},
+        False,
+    )  # a record's scenario may be given again, and changed
     _check_size(scenario, document)
     _resolve_models(scenario, document, objects)
     for name, template in scenario.prompts.items():
@@ -102,6 +106,7 @@ def set_up(source: ScenarioSource, *changes: Change) -> Setup:
         if JUDGES.takes_as_file(judge.name):
             judge.name = str(anchor("judges", judge.name).resolve())
     _check_plugins(scenario, document, objects)
+    load_sources(scenario)  # last, as it is slow. The run finds the documents already read
     scenario.version = VERSION
     return Setup(scenario, objects, Path(document.name).stem)
 

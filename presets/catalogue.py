@@ -47,4 +47,10 @@ def _file_or_preset(shelf: Shelf, name: str | Path, folder: Path) -> Document:
     known = presets(shelf)
     if preset := known.get(str(name).lower()):
         return Document.read(preset)
-    raise InputError(f"'{name}' is neither a file nor one of the preset {shelf}. {suggest(str(name), known)}")
+    other: Shelf = "studies" if shelf == "scenarios" else "scenarios"
+    command = "study" if other == "studies" else "run"
+    if str(name).lower() in presets(other):
+        raise InputError(f"'{name}' is one of the preset {other}. Use `folkmoot {command} {name}`.")
+    has_file = Path(f"{path}.yaml").is_file()
+    advice = f"Did you mean '{name}.yaml'?" if has_file else suggest(str(name), known)
+    raise InputError(f"'{name}' is neither a file nor one of the preset {shelf}. {advice}")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from folkmoot.records.errors import InputError, suggest
@@ -20,6 +20,7 @@ BUNDLED = {
 
 # What chat templates use to open and close a message. Local servers obey these even inside a message.
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>|\w+\|>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
+_AT_A_SEAT = ("persona/", "reasoning/", "decision/", "moderator/")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
@@ -46,9 +47,21 @@ def check_template(name: str, source: str) -> None:
     if name not in BUNDLED:
         raise InputError(f"there is no template '{name}'. {suggest(name, BUNDLED)}")
     try:
-        _environment(()).parse(source)
+        used = meta.find_undeclared_variables(_environment(()).parse(source))
     except TemplateSyntaxError as error:
         raise InputError(f"line {error.lineno} of the template '{name}': {error.message}") from None
+    # Found now, since a run whose template has to be mended cannot keep its turns.
+    known = _variables(name) | ({"label"} if name.startswith(_AT_A_SEAT) else set())
+    if unknown := used - known:
+        advice = suggest(min(unknown), sorted(known)) if known else "It has none."
+        raise InputError(f"the template '{name}' has no variable '{min(unknown)}'. {advice}")
+
+
+def _variables(name: str) -> set[str]:
+    """Those that a bundled template uses, itself or in what it includes."""
+    tree = _environment(()).parse(BUNDLED[name])
+    included = (_variables(part) for part in meta.find_referenced_templates(tree) if part)
+    return meta.find_undeclared_variables(tree).union(*included)
 
 
 @lru_cache(maxsize=64)

@@ -31,11 +31,18 @@ class Form(Record):
         tidy = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): key for key in data}
         for key, as_typed in tidy.items():
             if key not in cls.model_fields:
-                raise fault(f"unknown key '{as_typed}'. {suggest(key, cls.model_fields)}", as_typed)
+                raise fault(f"unknown key '{as_typed}'. {cls._advice(key)}", as_typed)
         if len(tidy) < len(data):
             twin = next(key for key in data if key not in tidy.values())
             raise fault(f"the key '{twin}' is there twice, in different spellings.", twin)
         return {key: data[as_typed] for key, as_typed in tidy.items() if data[as_typed] is not None}
+
+    @classmethod
+    def _advice(cls, key: str) -> str:
+        for name, field in cls.model_fields.items():
+            if key in getattr(field.annotation, "model_fields", ()):
+                return f"It belongs under '{name}'."
+        return suggest(key, cls.model_fields)
 
 
 def fault(message: str, *at: str | int) -> PydanticCustomError:
@@ -49,6 +56,14 @@ def _as_list(value: Any) -> Any:
 
 Many = Annotated[list[T], BeforeValidator(_as_list)]
 """A list that may also be written as its one item."""
+
+
+def _at_commas(value: Any) -> Any:
+    return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+Names = Annotated[Many[T], BeforeValidator(_at_commas)]
+"""A list that may also be written without its brackets: `bdi, emp`."""
 
 
 class Choice(Record):

@@ -14,8 +14,12 @@ from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text
 
 MAX_BYTES = 2 * MEGABYTE
-MAX_VALUES = 100_000  # with aliases expanded
+MAX_VALUES = 25_000  # like the bytes, with aliases expanded
 MAX_DEPTH = 30
+
+# Valid YAML that would silently cut text in two: `my #1 worry`, and in brackets `[costs $1,200]`.
+_NUMBER_SIGN = re.compile(r" #\d")
+_THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
 
 KeyPath = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
@@ -23,6 +27,14 @@ M = TypeVar("M", bound=BaseModel)
 
 class _Loader(yaml.SafeLoader):
     """Reads scalars as people mean them: `No`, `12:30`, `007` and `2024-01-02` stay text."""
+
+    nodes = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
+        self.nodes += 1
+        if self.nodes > 2 * MAX_VALUES:  # keys count too
+            raise _too_much(self.name)
+        return super().compose_node(parent, index)
 
 
 _Loader.yaml_implicit_resolvers = {}
@@ -57,8 +69,8 @@ class Document:
         """Set `sampling.temperature`, or a list's item by number (from 0) or name: `personas.Ana.goal`."""
         node: Any = self.data
         path: KeyPath = ()
-        *parents, last = dotted_key.split(".")
-        for part in parents:
+        part, rest = _first_step(node, dotted_key)
+        while rest:
             key = _key_in(node, part, origin)
             child = node.get(key) if isinstance(node, dict) else node[key]
             if isinstance(child, str):  # a choice in its short form, about to get a setting
@@ -69,7 +81,8 @@ class Document:
                 node[key] = {}
                 self.origins[(*path, key)] = origin
             node, path = node[key], (*path, key)
-        key = _key_in(node, last, origin)
+            part, rest = _first_step(node, rest)
+        key = _key_in(node, part, origin)
         node[key], path = copy.deepcopy(value) if isinstance(value, dict | list) else value, (*path, key)
         self.origins = {at: where for at, where in self.origins.items() if at[: len(path)] != path}
         self.origins[path] = origin
@@ -105,6 +118,8 @@ class Document:
                 message = f"{label}unknown value '{error['input']}'. {suggest(str(error['input']), choices)}"
             case "model_type" | "dict_type":
                 message = f"{label}expected `key: value` pairs, not {error['input']!r:.60}."
+            case "list_type" if isinstance(error["input"], dict):
+                message = f"{label}expected a list. Start each item with a dash, as in `- name: Ana`."
             case "string_type" if isinstance(error["input"], dict):
                 message = (
                     f"{label}expected text. Put it in quotes if it holds a colon or starts with a brace."
@@ -114,10 +129,26 @@ class Document:
         return f"{self.origin(*path)}: {message}"
 
 
+def _names(items: list[Any]) -> list[str]:
+    cards = (
+        {str(k).lower(): v for k, v in item.items()} if isinstance(item, dict) else {"name": item}
+        for item in items
+    )
+    return [str(card.get("name")) for card in cards]
+
+
+def _first_step(node: dict[str, Any] | list[Any], dotted_key: str) -> tuple[str, str]:
+    """The first part of a key, and the rest. An item's name may hold dots, as "Dr. Li" does."""
+    names = _names(node) if isinstance(node, list) else []
+    fitting = (name for name in names if f"{dotted_key}.".startswith(f"{name}."))
+    part = max(fitting, key=len, default=dotted_key.partition(".")[0])
+    return part, dotted_key[len(part) + 1 :]
+
+
 def _key_in(node: dict[str, Any] | list[Any], part: str, origin: str) -> Any:
     if isinstance(node, dict):
         return next((key for key in node if str(key).lower() == part.lower()), part)
-    names = [str(item.get("name") if isinstance(item, dict) else item) for item in node]
+    names = _names(node)
     if part in names:
         return names.index(part)
     if part.isdecimal() and int(part) < len(node):
@@ -129,9 +160,10 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[KeyPath, str]]:
     """The data, and the file and line of each key in it."""
     try:
         loader = _Loader(text)
+        loader.name = name
         if (root := loader.get_single_node()) is None:
             return None, {}
-        origins = _locate(root, name)
+        origins = _locate(root, name, text)
         return loader.construct_document(root), origins
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -139,7 +171,14 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[KeyPath, str]]:
     except yaml.YAMLError as error:
         raise InputError(f"{name}: {str(error).splitlines()[0]}.") from None
     except RecursionError:
-        raise InputError(f"{name}: nested more than {MAX_DEPTH} deep.") from None
+        raise _too_much(name) from None
+
+
+def _too_much(name: str) -> InputError:
+    return InputError(
+        f"{name}: more than {MAX_VALUES:,} values or {MAX_BYTES // MEGABYTE} MB with its aliases expanded, "
+        f"or nested over {MAX_DEPTH} deep."
+    )
 
 
 def _plain_words(problem: str) -> str:
@@ -148,14 +187,18 @@ def _plain_words(problem: str) -> str:
     return f"this is not valid YAML ({problem}). Check the indentation. Quote text with `: `, `?` or `{{`."
 
 
-def _locate(root: yaml.Node, name: str) -> dict[KeyPath, str]:
+def _locate(root: yaml.Node, name: str, text: str) -> dict[KeyPath, str]:
     """Walk the tree with its aliases expanded, so that an alias bomb is refused before it is built."""
     origins: dict[KeyPath, str] = {(): f"{name}:{root.start_mark.line + 1}"}
     pending: list[tuple[KeyPath, yaml.Node]] = [((), root)]
+    size = 0
     while pending:
         path, node = pending.pop()
-        if len(origins) > MAX_VALUES or len(path) > MAX_DEPTH:
-            raise InputError(f"{name}: more than {MAX_VALUES:,} values, or nested over {MAX_DEPTH} deep.")
+        if isinstance(node, yaml.ScalarNode):
+            size += len(node.value)
+            _check_whole(node, name, text)
+        if len(origins) > MAX_VALUES or size > MAX_BYTES or len(path) > MAX_DEPTH:
+            raise _too_much(name)
         if isinstance(node, yaml.MappingNode):
             children = [(key.value, key, value) for key, value in node.value]
         else:
@@ -170,3 +213,17 @@ def _locate(root: yaml.Node, name: str) -> dict[KeyPath, str]:
             origins[(*path, key)] = where
             pending.append(((*path, key), child))
     return origins
+
+
+def _check_whole(node: yaml.ScalarNode, name: str, text: str) -> None:
+    end, where = node.end_mark.index, f"{name}:{node.end_mark.line + 1}"
+    if node.style or not node.tag.endswith(("str", "int")):
+        return
+    is_text = node.tag.endswith("str")
+    if is_text and _NUMBER_SIGN.match(text, end):
+        raise InputError(f"{where}: YAML drops what follows ' #' as a comment. Put the text in quotes.")
+    if (rest := _THOUSANDS.match(text, end)) and (is_text or rest[0].startswith(",0")):
+        raise InputError(
+            f"{where}: inside brackets, the comma would cut '{node.value[-40:]}{rest[0]}' in two. "
+            "Put the text in quotes, or a space after the comma."
+        )

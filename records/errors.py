@@ -19,7 +19,7 @@ class InputError(FolkmootError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The sentence that follows "unknown ...": the nearest valid word, or else the choices."""
     by_lower_case = {choice.lower(): choice for choice in known}
-    if nearest := get_close_matches(word.lower(), by_lower_case, n=1):
+    if nearest := get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.65):
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
     choices = list(by_lower_case.values())
     return f"Choose from: {', '.join(choices[:40])}{', ...' if len(choices) > 40 else '.'}"

@@ -3,9 +3,9 @@
 import unicodedata
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from folkmoot.records.base import Choice, Form, Many, fault
+from folkmoot.records.base import Choice, Form, Many, Names, fault
 
 
 def _per_cent(value: Any) -> Any:
@@ -51,5 +51,10 @@ class Persona(Form):
     briefing: Many[str] = []
 
     model: str | None = None
-    reasoning: Many[Choice] | None = None  # None: as the scenario says
+    reasoning: Names[Choice] | None = None  # None: as the scenario says
     human: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_name_alone(cls, data: Any) -> Any:
+        return {"name": data} if isinstance(data, str) else data

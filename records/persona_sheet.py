@@ -7,7 +7,7 @@ from typing import Any
 from folkmoot.records.document import Document
 from folkmoot.records.tables import read_table
 
-_LIST_COLUMNS = ("knows", "briefing", "reasoning")
+_SEPARATORS = {"knows": r"[|\n]", "briefing": r"[|\n]", "reasoning": r"[|\n,]"}
 
 
 def expand_persona_sheet(document: Document, path: Path) -> None:
@@ -19,8 +19,8 @@ def expand_persona_sheet(document: Document, path: Path) -> None:
 
 def _card(row: dict[str, str], folder: Path) -> dict[str, Any]:
     card: dict[str, Any] = {column.lower(): cell for column, cell in row.items() if cell}
-    for column in card.keys() & _LIST_COLUMNS:
-        card[column] = [item.strip() for item in re.split(r"[|\n]", card[column]) if item.strip()]
+    for column in card.keys() & _SEPARATORS:
+        card[column] = [item.strip() for item in re.split(_SEPARATORS[column], card[column]) if item.strip()]
     if "briefing" in card:
         card["briefing"] = [str((folder / file).absolute()) for file in card["briefing"]]
     return card

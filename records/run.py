@@ -48,6 +48,7 @@ class Run(Record):
     @classmethod
     def read(cls, path: Path) -> Self:
         """Read a run's folder, or its `run.json`."""
+        path = path.expanduser()
         file = path / RUN_FILE if path.is_dir() else path
         try:
             data = json.loads(read_text(file, MAX_BYTES))

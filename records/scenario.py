@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from folkmoot.records.base import Choice, Form, Many, fault
+from folkmoot.records.base import Choice, Form, Many, Names, fault
 from folkmoot.records.errors import suggest
 from folkmoot.records.persona import Percent, Persona
 
@@ -65,7 +65,7 @@ class Scenario(Form):
     remind: bool = False
     actions: bool = False
     closing: bool = False
-    rules: Many[Rule] = []
+    rules: Names[Rule] = []
     max_sentences: int | None = Field(default=None, ge=1)
     enforce: bool = False
 
@@ -73,9 +73,9 @@ class Scenario(Form):
     turns: int | None = Field(default=None, ge=1)
     max_calls: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, gt=0)
-    stop_on: Many[Literal["consensus", "stall"]] = []
+    stop_on: Names[Literal["consensus", "stall"]] = []
 
-    reasoning: Many[Choice] = []
+    reasoning: Names[Choice] = []
     carry_over: bool = True
     memory: bool = True
     window: int = Field(default=6000, ge=100)
@@ -87,7 +87,7 @@ class Scenario(Form):
     answer: str | None = None
     poll: bool = False
 
-    judges: Many[Choice] = [Choice(name="measures")]
+    judges: Names[Choice] = [Choice(name="measures")]
     judge_check: bool = True
     themes: dict[str, str] = {}  # name: description
 
@@ -150,6 +150,8 @@ class Scenario(Form):
             self.model_fields_set.discard("rounds")  # so that it follows a later change of `turns`
         if not isinstance(self.personas, int):
             self._check_names([persona.name for persona in self.personas])
+        elif by_name := next((key for key in ("order", "follows") if getattr(self, key)), None):
+            raise fault(f"`{by_name}` goes by the personas' names, so list them.", by_name)
         if len({option.casefold() for option in self.options}) < len(self.options):
             raise fault("two options are the same.", "options")
         if len(self.options) == 1:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.objects import Objects
 from folkmoot.nodes.people import Question
 from folkmoot.nodes.setup import ScenarioSource, Setup, changes_from, set_up
+from folkmoot.records.errors import FolkmootError
 from folkmoot.records.run import Run
 from folkmoot.records.turn import Turn
 from folkmoot.runner.resuming import default_folder, take_up
@@ -58,9 +60,23 @@ async def adeliberate(
 
 @contextmanager
 def open_run(setup: Setup, out: str | Path | None, *, report: bool = True) -> Iterator[Sitting]:
-    folder = Path(out) if out else default_folder(setup)
-    with sitting(folder, lambda saved: take_up(setup.scenario, saved, folder), report=report) as current:
-        yield current
+    folder = Path(out).expanduser() if out else default_folder(setup)
+    current = None
+    try:
+        with sitting(folder, lambda saved: take_up(setup.scenario, saved, folder), report=report) as current:
+            yield current
+    except BaseException as error:
+        if not out and current and current.run.usage.calls:
+            _say_how_to_keep(folder, setup.objects, error)
+        raise
+
+
+def _say_how_to_keep(folder: Path, objects: Objects, error: BaseException) -> None:
+    """Where trying again would start in another folder, and pay again."""
+    if objects.opaque:
+        error.add_note(f"To go on from the calls so far, pass out={str(folder)!r}.")
+    elif objects.files and isinstance(error, FolkmootError):
+        error.args = (f"{error}\nIf you change your code, add --out {folder} to keep the calls so far.",)
 
 
 async def advance(
@@ -72,9 +88,11 @@ async def advance(
     from folkmoot.nodes.session import Session
 
     run, question = current.run, None
-    earlier = run.model_copy(update={"turns": list(run.turns)})
+    # The graph gets no old scores, since they hold only while the transcript does not grow.
+    earlier = run.model_copy(update={"turns": list(run.turns), "scores": [], "judgings": []})
     session = Session(run.scenario, setup.objects, current.journal, earlier, limits)
     try:
+        await session.check_prices()
         async for step in graph.astream({}, {"configurable": {SESSION: session}}, stream_mode="updates"):
             for node, update in step.items():
                 if node == "__interrupt__":
@@ -97,11 +115,16 @@ async def advance(
 
 
 def _apply(update: dict[str, Any], run: Run, on_turn: OnTurn | None) -> None:
-    for key, value in update.items():
-        if key == "turns":
-            run.turns += value
-            run.scores, run.judgings = [], []  # they were of a shorter transcript
-            for turn in value if on_turn else ():
-                on_turn(turn)  # type: ignore[misc]
-        elif key in Run.model_fields:
-            setattr(run, key, value)
+    from folkmoot.nodes.judges.verdicts import Verdict, added
+
+    for key in update.keys() & Run.model_fields.keys() - {"turns", "scores", "judgings"}:
+        setattr(run, key, update[key])
+    if turns := update.get("turns"):
+        run.turns += turns
+        run.scores, run.judgings = [], []  # they were of a shorter transcript
+        if on_turn:
+            for turn in turns:
+                on_turn(turn)
+    for judging in update.get("judgings", ()):
+        scores = [s for s in update["scores"] if (s.judge, s.model) == (judging.judge, judging.model)]
+        run.scores, run.judgings = added(run, [Verdict(judging=judging, scores=scores)])

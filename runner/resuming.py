@@ -39,9 +39,11 @@ def take_up(scenario: Scenario, saved: Run | None, folder: Path) -> Run:
     if saved.scenario.cast_by_model:
         scenario = scenario.model_copy(update={"personas": saved.scenario.personas, "cast_by_model": True})
     if (progress := Progress.of(scenario, saved.turns)).left < 0:
+        too_few_turns = scenario.turns and scenario.turns < progress.taken
+        enough = f"turns={progress.taken}" if too_few_turns else f"rounds={saved.scenario.rounds}"
         raise InputError(
             f"{folder} already has {progress.taken} turns, more than this asks for. "
-            f"Give --set rounds={saved.scenario.rounds}, or use another --out."
+            f"Give --set {enough}, or use another --out."
         )
     moved = any(getattr(scenario, stop) != getattr(saved.scenario, stop) for stop in STOPS)
     # A discussion that ended of itself stays ended, unless more of it is asked for.

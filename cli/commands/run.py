@@ -23,7 +23,8 @@ def command(
     check = {"judge_check": False} if no_judge_check else {}
     setup = set_up(scenario, *options.changes_from_flags(assignments, **flags, **check))
 
-    from folkmoot.cli.live import LiveRun, describe_usage, print_outcome
+    from folkmoot.cli.live import LiveRun, describe_usage, how_to_go_on, print_outcome
+    from folkmoot.cli.scores import print_speakers
     from folkmoot.runner.deliberating import advance, open_run
 
     with open_run(setup, out) as current:
@@ -32,6 +33,9 @@ def command(
         with live.showing():
             current.carry_out(lambda: advance(current, setup, live.show), live.ask)
     print_outcome(current.run)
+    print_speakers(current.run)
     print(f"Used: {describe_usage(current.run.usage)}\nReport: {current.folder / 'report.html'}")
+    if advice := how_to_go_on(current.run):
+        print(advice, file=sys.stderr)
     if current.run.error:
         raise FolkmootError(current.run.error)

@@ -46,6 +46,7 @@ def test_list_names_presets_and_plug_ins(cli):
     ("arguments", "message"),
     [
         (["ai-arts"], "Did you mean 'ai-art'?"),
+        (["slow-thinking"], "Use `folkmoot study slow-thinking`."),
         (["gone.yaml"], "gone.yaml: no such file."),
         (["ai-art", "--set", "rounds"], "KEY=VALUE"),
         (["ai-art", "--set", "ronuds=2"], "--set ronuds: unknown key"),
@@ -101,3 +102,28 @@ def test_a_player_sees_only_what_their_persona_does(cli, file, monkeypatch):
     assert "Speaker A: " in strangers.stdout
     assert "Ana" not in strangers.stdout + strangers.stderr
     assert "Ana Ruiz:" not in cli(*playing, "--set", "perspective=isolated").stdout
+
+
+def test_a_capped_run_says_how_to_go_on(cli, server, file):
+    capped = cli("run", file, "--set", "max_calls=4")
+    assert "after 4 of 6 turns" in capped.stderr
+    assert "To go on" not in cli("run", file, "--set", capped.stderr.split()[-1].rstrip(".")).stderr
+    assert len(server.requests) == 6
+
+
+def test_the_outcome_is_short_and_says_who_judged_itself(cli, file):
+    shown = cli("run", file, "--set", "judges=measures,dqi", "--no-judge-check").stdout
+    assert "judged its own words" in shown
+    assert "measures: novelty " in shown
+    assert "repeated_openings" not in shown
+
+
+def test_a_broken_policy_says_in_one_line_how_to_keep_the_turns(cli, server, file):
+    policy = "from folkmoot import Move\ndef p(t): return Move({}='Ben Okafor') if t.turns else 'Ana Ruiz'"
+    Path("mine.py").write_text(policy.format("speaker"))
+    *_, fault, advice = cli("run", file, "--moderator", "mine.py:p").stderr.splitlines()
+    assert "mine.py:2: Move.speaker: " in fault
+    Path("mine.py").write_text(policy.format("speakers"))
+    folder = advice.partition("--out ")[2].split()[0]
+    assert cli("run", file, "--moderator", "mine.py:p", "--out", folder).returncode == 0
+    assert len(server.requests) == 6

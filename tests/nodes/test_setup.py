@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,16 @@ def read(text, *changes):
         (GOOD + "prompts: {persona/speek: Go}", "s.yaml:5: there is no template 'persona/speek'. Did you"),
         (GOOD + "rounds: 1000000", "s.yaml:5: 2,000,000 turns is past the limit of 20,000."),
         (GOOD + "\tseed: 1", "s.yaml:5: YAML is indented with spaces, not tabs."),
+        (GOOD + "temperature: 1", "s.yaml:5: unknown key 'temperature'. It belongs under 'sampling'."),
+        (GOOD + "    occupation: cook", "s.yaml:5: unknown key 'occupation'. Choose from: name, role"),
+        (GOOD + "    position: Safety is my #1 worry", "s.yaml:5: YAML drops what follows ' #'"),
+        (GOOD + "    knows: [It costs $1,200]", "s.yaml:5: inside brackets, the comma would cut"),
+        (GOOD + "options: [10,000, 25,000]", "s.yaml:5: inside brackets, the comma would cut"),
+        (GOOD + "moderator: mine.py", "s.yaml:5: name the function too"),
+        (GOOD + "prompts: {persona/closing: '{{ topic }}'}", "s.yaml:5: the template 'persona/closing' has"),
+        ("topic: Cars\npersonas: 3\norder: [Ana]", "s.yaml:3: `order` goes by the personas' names"),
+        ("topic: Cars\npersonas: 3\nfollows: old", "s.yaml:3: `follows` goes by the personas' names"),
+        ("topic: Cars\npersonas:\n  Ana: {role: cook}", "s.yaml:2: personas: expected a list."),
         ("topic: Cars\npersonas: []", "s.yaml:2: 'personas' is empty."),
         ("topic: Cars\npersonas: gone.csv", "s.yaml:2: gone.csv: no such file."),
         ("topic: Cars", "s.yaml:1: the key 'personas' is missing."),
@@ -54,6 +65,25 @@ def test_a_scenario_as_people_type_it_is_the_clean_one():
     )
     clean = "topic: Cars\npersonas: [{name: Ana, conviction: 80, knows: [A fact]}]\nmemory: false"
     assert read(typed + "memory: No\r\nrules:\r\n") == read(clean)
+
+
+def test_names_need_no_brackets_and_personas_no_card():
+    typed = "topic: Cars # a comment\npersonas: [Ana, Ben]\nreasoning: bdi, emp\noptions: [100,200]"
+    assert read(typed) == read(GOOD + "reasoning: [bdi, emp]\noptions: ['100', '200']")
+
+
+def test_a_change_reaches_a_name_with_dots():
+    scenario = read(GOOD + "  - Name: Ben. Jr.", Change("personas.Ben. Jr..tone", "dry", "--set"))
+    assert [persona.tone for persona in scenario.cast] == ["", "", "dry"]
+
+
+def test_a_policy_file_imports_the_modules_beside_it(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("code").mkdir()
+    Path("code/beside_a_policy.py").write_text("def policy(table): ...")
+    Path("code/mine.py").write_text("from beside_a_policy import policy")
+    changed = read(GOOD, Change("moderator", "code/mine.py:policy", "--moderator"))
+    assert changed.moderator.name == "mine.py:policy"
 
 
 def test_personas_come_from_a_sheet_beside_the_scenario(tmp_path):

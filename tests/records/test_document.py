@@ -17,7 +17,7 @@ def test_words_that_yaml_1_1_mangles_stay_text():
 def test_an_alias_bomb_is_refused():
     levels = ["a0: &a0 [x, x, x, x, x, x, x, x, x]"]
     levels += [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
-    with pytest.raises(InputError, match="more than 100,000 values"):
+    with pytest.raises(InputError, match="more than 25,000 values"):
         parse_yaml("\n".join(levels), "bomb.yaml")
 
 
@@ -59,3 +59,8 @@ def test_any_text_is_read_or_explained(text):
     except InputError as error:
         assert str(error).startswith("f.yaml")
     assert parse_yaml(yaml.safe_dump({"topic": text}, default_style='"'), "f")[0] == {"topic": text}
+
+
+def test_a_long_text_under_many_aliases_is_refused():
+    with pytest.raises(InputError, match="2 MB with its aliases expanded"):
+        parse_yaml(f"a: &a {'x' * 10_000}\nb: [{'*a, ' * 300}]", "bomb.yaml")

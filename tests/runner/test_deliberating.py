@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from langchain_core.language_models import FakeListChatModel
 
-from folkmoot import FolkmootError, InputError, adeliberate, deliberate, load
+from folkmoot import FolkmootError, InputError, adeliberate, deliberate, judge, load
 from folkmoot.models.scripted import Completion, Failure
 from folkmoot.records.journal import read_journal
 from folkmoot.runner.folder import locked
@@ -168,3 +168,37 @@ def test_it_works_where_a_loop_is_running(town):
     plain, awaited = asyncio.run(notebook_cell())
     assert texts(plain) == texts(awaited) != []
     assert "<iframe" in plain._repr_html_()
+
+
+def test_scores_added_later_last_only_until_the_run_grows(town):
+    town["judges"] = [lambda case: {"length": len(case.run.turns)}]
+    deliberate(town, out="out")
+    judge("out", judges=["stance"], judge_check=False)
+    assert len({score.judge for score in deliberate(town, out="out").scores}) == 2
+    assert [score.value for score in deliberate(town, out="out", rounds=3).scores] == [9]
+
+
+def test_a_cast_that_is_changed_is_another_run(town):
+    first = deliberate(town, personas=2)
+    assert deliberate(first.scenario, **{"personas.0.tone": "dry"}).scenario.cast[0].tone == "dry"
+
+
+def test_sources_and_prices_are_checked_before_any_call(server, town, monkeypatch):
+    deliberate(town, personas=["Zoe", "Yan"], rounds=0, out="old")
+    with pytest.raises(InputError, match="none of these personas"):
+        deliberate(town, memory=True, follows="old", moderator="free")
+    monkeypatch.delenv("FOLKMOOT_PRICE")
+
+    class Priced(FakeListChatModel):
+        model: str = "gpt-4o-mini"
+
+    with pytest.raises(InputError, match="price of openai:scripted is unknown"):
+        deliberate(town, max_cost=1, out="new", **{"personas.0.model": Priced(responses=["Yes."])})
+    assert not load("new").turns
+    assert not server.requests
+
+
+def test_a_run_with_an_object_says_how_to_go_on(town):
+    with pytest.raises(FolkmootError) as raised:
+        deliberate(town, moderator=lambda table: "Nobody" if table.turns else "Ana Ruiz")
+    assert len(load(raised.value.__notes__[-1].split("'")[1]).turns) == 1
