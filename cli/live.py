@@ -49,9 +49,8 @@ class LiveRun:
         self._current = current
         self._out = Console(highlight=False)
         self._spinner = Spinner("dots")
-        self._status = Live(
-            console=Console(stderr=True), get_renderable=self._progress, transient=True, redirect_stdout=False
-        )
+        self._err = Console(stderr=True)
+        self._status: Live | None = None
         self._section = ""
         self._colours: dict[str, str] = defaultdict(cycle(_COLOURS).__next__)
 
@@ -68,7 +67,8 @@ class LiveRun:
         try:
             yield
         finally:
-            self._status.stop()
+            if self._status:
+                self._status.stop()
 
     def show(self, turn: Turn) -> None:
         scenario = self._current.run.scenario
@@ -103,15 +103,19 @@ class LiveRun:
         return "default" if turn.kind == "moderator" else self._colours[turn.speaker]
 
     def _resume(self) -> None:
-        if self._status.console.is_terminal:
+        if self._err.is_terminal:
+            # A new one each time: one that is started again erases as many lines as it last filled.
+            self._status = Live(
+                console=self._err, get_renderable=self._progress, transient=True, redirect_stdout=False
+            )
             self._status.start()
 
     @contextmanager
     def _paused(self) -> Iterator[None]:
-        shown = self._status.is_started
-        self._status.stop()
+        if self._status:
+            self._status.stop()
         yield
-        if shown:
+        if self._status:
             self._resume()
 
     def _progress(self) -> Spinner:

@@ -118,6 +118,9 @@ class Document:
                 message = f"{label}unknown value '{error['input']}'. {suggest(str(error['input']), choices)}"
             case "model_type" | "dict_type":
                 message = f"{label}expected `key: value` pairs, not {error['input']!r:.60}."
+            case "int_parsing" | "int_from_float" | "float_parsing":
+                kind = "whole number" if error["type"].startswith("int") else "number"
+                message = f"{label}expected a {kind}, not {error['input']!r:.60}."
             case "list_type" if isinstance(error["input"], dict):
                 message = f"{label}expected a list. Start each item with a dash, as in `- name: Ana`."
             case "string_type" if isinstance(error["input"], dict):

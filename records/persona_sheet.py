@@ -13,7 +13,10 @@ _SEPARATORS = {"knows": r"[|\n]", "briefing": r"[|\n]", "reasoning": r"[|\n,]"}
 def expand_persona_sheet(document: Document, path: Path) -> None:
     """Put the sheet's rows in place of `personas`, so that a mistake names the sheet's line."""
     table = read_table(path, expect=["name"])
-    document.set("personas", [_card(row, path.parent) for row in table.rows], str(path))
+    cards = [_card(row, path.parent) for row in table.rows]
+    if path.suffix.lower() == ".xlsx":
+        _restore_per_cents([card for card in cards if "conviction" in card])
+    document.set("personas", cards, str(path))
     document.origins |= {("personas", place): f"{path}:{line}" for place, line in enumerate(table.lines)}
 
 
@@ -24,3 +27,10 @@ def _card(row: dict[str, str], folder: Path) -> dict[str, Any]:
     if "briefing" in card:
         card["briefing"] = [str((folder / file).absolute()) for file in card["briefing"]]
     return card
+
+
+def _restore_per_cents(cards: list[dict[str, Any]]) -> None:
+    """A workbook holds 80% as 0.8, and 100% as 1."""
+    if all(re.fullmatch(r"0(\.\d+)?|1(\.0)?", card["conviction"]) for card in cards):
+        for card in cards:
+            card["conviction"] = round(100 * float(card["conviction"]))

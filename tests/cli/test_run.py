@@ -127,3 +127,14 @@ def test_a_broken_policy_says_in_one_line_how_to_keep_the_turns(cli, server, fil
     folder = advice.partition("--out ")[2].split()[0]
     assert cli("run", file, "--moderator", "mine.py:p", "--out", folder).returncode == 0
     assert len(server.requests) == 6
+
+
+def test_a_status_that_wraps_erases_no_speech(cli, server, file, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "30")
+    drawings = cli("run", file).stderr.split("\x1b[?25l")[1:]  # each starts by hiding the cursor
+    assert len(drawings) == 7
+    assert not any(
+        "\x1b[1A" in drawing.partition("Turn")[0].partition("Finishing")[0] for drawing in drawings
+    )

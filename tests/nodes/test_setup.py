@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from folkmoot import InputError, Persona, Scenario
 from folkmoot.nodes.setup import Change, set_up
@@ -20,7 +21,7 @@ def read(text, *changes):
     [
         (GOOD + "ronuds: 3", "s.yaml:5: unknown key 'ronuds'. Did you mean 'rounds'?"),
         (GOOD + "    convicton: 3", "s.yaml:5: unknown key 'convicton'. Did you mean 'conviction'?"),
-        (GOOD + "rounds: many", "s.yaml:5: rounds: input should be a valid integer"),
+        (GOOD + "rounds: many", "s.yaml:5: rounds: expected a whole number, not 'many'."),
         (GOOD + "  - name: ana", "s.yaml:5: two personas are called 'ana'."),
         (GOOD + "  - role: cook", "s.yaml:5: the key 'name' is missing."),
         (GOOD + "    conviction: 0.8", "s.yaml:5: conviction: give a whole number of per cent, such as 80"),
@@ -99,6 +100,17 @@ def test_personas_come_from_a_sheet_beside_the_scenario(tmp_path):
     (folder / "people.csv").write_text("name,conviction\nAna,80\nBen,lots\n")
     with pytest.raises(InputError, match=r"people\.csv:3: conviction"):
         set_up(folder / "s.yaml")
+
+
+@pytest.mark.parametrize(
+    ("cells", "meant"), [([0.8, 1], [80, 100]), ([1, 1], [100, 100]), ([80, 1], [80, 1])]
+)
+def test_a_workbooks_per_cents_are_read_as_shown(cells, meant):
+    book = Workbook()
+    for row in [("Name", "Conviction"), *zip(["Ana", "Ben"], cells, strict=True)]:
+        book.active.append(row)
+    book.save("people.xlsx")
+    assert [persona.conviction for persona in read("topic: Cars\npersonas: people.xlsx").cast] == meant
 
 
 def test_a_flag_beats_the_file_and_the_file_the_environment(monkeypatch):
