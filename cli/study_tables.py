@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from folkmoot.cli.live import describe_usage
 from folkmoot.cli.tables import print_list, print_table, shown
-from folkmoot.records.outcome import ALONGSIDE, Outcome
+from folkmoot.records.outcome import ALONGSIDE
 from folkmoot.records.study import StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
@@ -21,12 +21,7 @@ MOST_LINES = 6  # of a list that could be long
 
 
 def describe_design(record: StudyRecord) -> str:
-    whose = len({(slot.scenario, slot.speaker) for slot in record.slots})
-    conditions = len(record.slots) // whose // record.replicates
-    noun = "speaker" if record.kind == "reflection" else "scenario"
-    sizes = {noun: whose, "condition": conditions, "replicate": record.replicates}
-    grid = " × ".join(counted(size, noun) for noun, size in sizes.items())
-    return shown(f"{record.name}: {grid} = {counted(len(record.slots), 'run')}.")
+    return shown(f"{record.name}: {record.grid} = {counted(len(record.slots), 'run')}.")
 
 
 def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
@@ -61,9 +56,11 @@ def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
         f"It comes from playing {played} with made-up replies. "
         "It leaves out the cache, retries, early endings and the check of a judge."
     )
+    if ledger.outdated:
+        print(f"{counted(len(ledger.outdated), 'run')} to extend or judge again: counted in full.")
     in_all = ledger.usage + usage
     for cap, needed in (("max_calls", in_all.calls), ("max_cost", in_all.cost)):
-        if (limit := getattr(study, cap)) and needed and needed > limit:
+        if (limit := getattr(study, cap)) and needed and needed > limit and not ledger.outdated:
             print(f"The study would stop early, at its {cap} of {limit:,g}.")
     print(f"No call was made. The study would go in {ledger.folder}.")
 
@@ -79,12 +76,13 @@ def print_results(results: StudyResults) -> None:
         "Not scored", _first_of([f"{counted(n, 'run')}, by {why}" for why, n in unscored.most_common()])
     )
     if comparison := results.comparison:
+        from folkmoot.reports.study import StudyView
         from folkmoot.stats.layout import comparison_tables
 
         for outcome in comparison.outcomes:
             for table in comparison_tables(outcome) if not outcome.exploratory else ():
                 print_table(*table)
-        print_list("Findings", comparison.findings)
+        print_list("Findings", StudyView(results, public=False).findings[0])
         print_list("Leads (exploratory)", _first_of(comparison.leads))
         print_list("Notes", comparison.notes)
     print(f"Used: {describe_usage(record.usage)}\nScores: {results.folder / SCORES_FILE}")
@@ -92,17 +90,21 @@ def print_results(results: StudyResults) -> None:
 
 
 def _print_conditions(results: StudyResults) -> None:
-    conditions: dict[tuple[str, ...], list[Outcome]] = {}
-    for slot in results.record.slots:
-        conditions.setdefault(tuple(slot.levels.values()) or ("all",), []).append(results.outcomes[slot.run])
     rows = []
-    for levels, outcomes in conditions.items():
+    for levels, slots in results.record.conditions.items():
+        outcomes = [results.outcomes[slot.run] for slot in slots]
         complete = [outcome for outcome in outcomes if outcome.status == "complete"]
         means = [
             sum(each.alongside.get(name, 0) for each in complete) / (len(complete) or 1) for name in ALONGSIDE
         ]
         counts = (len(outcomes), len(complete), sum(outcome.status == "failed" for outcome in outcomes))
-        rows.append([*levels, *(f"{n:,}" for n in counts), *(f"{m:,.1f}" if complete else "" for m in means)])
+        rows.append(
+            [
+                *(levels or ["all"]),
+                *(f"{n:,}" for n in counts),
+                *(f"{m:,.1f}" if complete else "" for m in means),
+            ]
+        )
     factors = list(results.record.factors) or ["condition"]
     columns = [*factors, "runs", "complete", "failed", *(name.replace("_", " ") for name in ALONGSIDE)]
     print_table("Runs, and their means", columns, rows, len(factors))

@@ -72,6 +72,15 @@ async def connect(name: str) -> Connection:
     return await scope.once((name, address, key), open_connection)
 
 
+def price_of(name: str) -> Price | None:
+    """A named model's price at the address that its calls would go to. Opens no connection."""
+    provider, _, model = name.partition(":")
+    if provider not in _ADDRESSES:  # embedded, or a user's own chat model
+        return FREE if provider == "local" else find_price(model or provider, None)
+    url = _url(provider, _address(provider))
+    return find_price(model, url) if _serving(provider, url) == "openai" else FREE
+
+
 def adopt(name: str, chat: "BaseChatModel") -> Connection:
     """A connection for a user's own chat model."""
     from folkmoot.models.chat import OwnModel
@@ -88,8 +97,7 @@ def _build(name: str, url: str, key: str) -> tuple[Connection, "Completions"]:
     from folkmoot.models.wire import Completions, Ollama
 
     provider, _, model = name.partition(":")
-    if provider == "openai" and urlsplit(url).port == _OLLAMA_PORT:
-        provider = "ollama"
+    provider = _serving(provider, url)
     if provider == "ollama":
         client: Completions = Ollama(url.removesuffix("/v1"), key, context_tokens())
     else:
@@ -98,9 +106,12 @@ def _build(name: str, url: str, key: str) -> tuple[Connection, "Completions"]:
         }
         client = Completions(url, key, headers if url == OPENAI_URL else {})
     invoke = ServedModel(model, client).invoke
-    price = find_price(model, url) if provider == "openai" else FREE
     quirks = _quirks.setdefault((name, url, key), Quirks(_known_refusals(provider, url)))
-    return Connection(name, provider, invoke, price, _timeout(provider), url, key, quirks), client
+    return Connection(name, provider, invoke, price_of(name), _timeout(provider), url, key, quirks), client
+
+
+def _serving(provider: str, url: str) -> str:
+    return "ollama" if provider == "openai" and urlsplit(url).port == _OLLAMA_PORT else provider
 
 
 def _address(provider: str) -> str:

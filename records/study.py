@@ -1,6 +1,6 @@
 """A study: the form of its file, and its record, `study.json`."""
 
-import json
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -11,9 +11,9 @@ from folkmoot.records.base import Form, Many, Record, fault
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import MEGABYTE, read_text, write_atomically
 from folkmoot.records.run import RUN_FILE, Run
+from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
 
-FORMAT = 1
 STUDY_FILE = "study.json"
 RUNS = "runs"
 CASTS = "casts"
@@ -67,7 +67,7 @@ class Slot(Record):
 class StudyRecord(Record):
     """The design. What came of it is in the runs' own records."""
 
-    format: int = FORMAT
+    format: Literal[1] = 1
     name: str
     version: str
     kind: Literal["deliberation", "reflection"] = "deliberation"
@@ -83,6 +83,27 @@ class StudyRecord(Record):
     outdated: list[str] = []  # runs that were complete, and are now to be extended or judged anew
     slots: list[Slot]
 
+    @property
+    def conditions(self) -> dict[tuple[str, ...], list[Slot]]:
+        """The slots, by their levels in the order of the factors."""
+        found = defaultdict(list)
+        for slot in self.slots:
+            found[self.condition_of(slot.levels)].append(slot)
+        return dict(found)
+
+    def condition_of(self, levels: dict[str, str]) -> tuple[str, ...]:
+        return tuple(levels[factor] for factor in self.factors)
+
+    @property
+    def grid(self) -> str:
+        """Such as "1 scenario × 4 conditions × 10 replicates"."""
+        whose = counted(len(self.scenarios), "scenario")
+        if self.kind == "reflection":
+            speakers = len({(slot.scenario, slot.speaker) for slot in self.slots})
+            whose = f"{counted(speakers, 'speaker')} in {counted(len(self.scenarios), 'transcript')}"
+        sizes = counted(len(self.conditions), "condition"), counted(self.replicates, "replicate")
+        return " × ".join([whose, *sizes])
+
     def save(self, folder: Path) -> None:
         write_atomically(folder / STUDY_FILE, self.model_dump_json(indent=1))
 
@@ -90,13 +111,11 @@ class StudyRecord(Record):
     def read(cls, folder: Path) -> Self:
         file = folder / STUDY_FILE
         try:
-            data = json.loads(read_text(file, 200 * MEGABYTE))
-            if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-                raise InputError(f"{file} has format {data['format']}. Upgrade Folkmoot to read it.")
-            return cls.model_validate(data)
-        except (json.JSONDecodeError, ValidationError):
+            return cls.model_validate_json(read_text(file, 200 * MEGABYTE))
+        except ValidationError:
             raise InputError(
-                f"{file} is not a study's record. Move it away, and run the study again."
+                f"{file} is damaged, or a newer Folkmoot wrote it. "
+                "Upgrade, or move it away and run the study again."
             ) from None
 
     def read_runs(self, folder: Path) -> Iterator[tuple[Slot, Run]]:

@@ -16,7 +16,8 @@ from folkmoot.reports.panels import panels_of, seats_of
 from folkmoot.reports.public import public_run
 from folkmoot.reports.run_charts import run_charts
 from folkmoot.reports.study import StudyView
-from folkmoot.reports.study_charts import differences, flow_charts, outcome_charts
+from folkmoot.reports.study_charts import differences, outcome_charts
+from folkmoot.reports.study_flow import flow_charts
 from folkmoot.reports.wording import figure, provenance, title
 from folkmoot.stats.layout import Layout, comparison_tables
 

@@ -31,7 +31,12 @@ def themes_in(cells: Iterable[Score]) -> list[str]:
 
 
 def flow_chart(
-    name: str, heading: str, cells: Sequence[Score], themes: Sequence[str], order: Iterable[str]
+    name: str,
+    heading: str,
+    cells: Sequence[Score],
+    themes: Sequence[str],
+    order: Iterable[str],
+    remark: str = "",
 ) -> Chart:
     """`themes` fixes the markers and `order` the rows, so that several charts can be compared."""
     said = Counter(cell.subject or "" for cell in cells)
@@ -45,6 +50,7 @@ def flow_chart(
         if cells[0].dimension == "position"
         else "The theme nearest in meaning to what each speaker said."
     )
+    caption += remark
     if len(speakers) < len(said):
         caption += f" The {len(speakers)} of {len(said):,} speakers who spoke in most rounds are shown."
     if steps < len(held):

@@ -53,9 +53,10 @@ def write_report(run: Run, folder: Path, *, public: bool = False) -> Path:
 
 
 def render_study(results: "StudyResults", *, public: bool = False) -> str:
-    from folkmoot.reports.methods import design_of, methods
+    from folkmoot.reports.methods import methods
     from folkmoot.reports.study import StudyView
-    from folkmoot.reports.study_charts import differences, flow_charts, outcome_charts
+    from folkmoot.reports.study_charts import differences, outcome_charts
+    from folkmoot.reports.study_flow import flow_charts
     from folkmoot.stats.layout import comparison_tables
 
     study = StudyView(results, public)
@@ -67,7 +68,6 @@ def render_study(results: "StudyResults", *, public: bool = False) -> str:
         charts={outcome.score: outcome_charts(study, outcome) for outcome in study.featured},
         flows=flow_charts(study),
         tables=comparison_tables,
-        design=design_of(study),
         methods=methods(study),
         usage=used(study.record.usage),
     )

@@ -14,6 +14,8 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "−": "$-$", "–": "--", "×": r"$\times$", "±": r"$\pm$"}
 )
+_MOST_FLOATS = 12  # LaTeX fails when too many tables wait for a place
+_ROWS_A_PAGE = 36
 _MARKDOWN = re.compile(r"[\\`*\[\]<>#|$&~]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
@@ -23,7 +25,18 @@ def latex_text(text: str) -> str:
 
 
 def latex(tables: Iterable[Layout], source: str) -> str:
-    return "\n".join(["% Needs \\usepackage{booktabs}.\n", *(_latex_table(each, source) for each in tables)])
+    blocks = ["% Needs \\usepackage{booktabs, graphicx}.\n"]
+    for count, part in enumerate((part for table in tables for part in _by_the_page(table)), 1):
+        blocks.append(_latex_table(part, source))
+        if count % _MOST_FLOATS == 0:
+            blocks.append("\\clearpage\n")
+    return "\n".join(blocks)
+
+
+def _by_the_page(table: Layout) -> Iterator[Layout]:
+    for start in range(0, len(table.rows), _ROWS_A_PAGE):
+        title = table.title + ", continued" * (start > 0)
+        yield table._replace(title=title, rows=table.rows[start : start + _ROWS_A_PAGE])
 
 
 def _latex_table(table: Layout, source: str) -> str:
@@ -32,16 +45,17 @@ def _latex_table(table: Layout, source: str) -> str:
 
     left = table.text_columns
     lines = [
-        r"\begin{table}",
+        r"\begin{table}[htbp]",
         r"\centering",
         rf"\caption{{{latex_text(f'{table.title}. {source}')}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(table.columns) - left)}}}",
         r"\toprule",
         line(column.replace("_", " ") for column in table.columns),
         r"\midrule",
         *(line([*row[:left], *map(minus, row[left:])]) for row in table.rows),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
@@ -70,6 +84,10 @@ def _said(run: Run) -> Iterator[str]:
                 yield _quoted(turn.text)
     if run.decision and run.decision.outcome:
         yield from ("## Decision", _quoted(run.decision.outcome))
+    if objections := run.decision and run.decision.said("minority"):
+        yield "## Minority report"
+        for each in objections:
+            yield from (f"**{markdown_text(each.author or 'One who objected')}**", _quoted(each.text))
 
 
 def _quoted(text: str) -> str:

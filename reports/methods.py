@@ -20,23 +20,10 @@ def methods(study: StudyView) -> str:
     return " ".join([*_design(study), *_settings(study), *_judging(study.samples), *_analysis(study)])
 
 
-def design_of(study: StudyView) -> str:
-    record = study.record
-    sizes = {
-        "transcript" if study.reflected else "scenario": len(record.scenarios),
-        "condition": len(study.conditions),
-        "replicate": record.replicates,
-    }
-    whom = " for each speaker" * (
-        len(record.slots) > len(record.scenarios) * sizes["condition"] * record.replicates
-    )
-    return " × ".join(counted(size, noun) for noun, size in sizes.items()) + whom
-
-
 def _design(study: StudyView) -> Iterator[str]:
     record, planned = study.record, len(study.record.slots)
     what = counted(planned, "reflection" if study.reflected else "deliberation")
-    yield f"We simulated {what} with Folkmoot {record.version}: {design_of(study)}."
+    yield f"We simulated {what} with Folkmoot {record.version}: {record.grid}."
     if record.factors:
         factors = listed(f"{factor} ({', '.join(levels)})" for factor, levels in record.factors.items())
         yield f"We {'crossed' if len(record.factors) > 1 else 'varied'} {factors}."
@@ -92,7 +79,7 @@ def _analysis(study: StudyView) -> Iterator[str]:
     tests = listed(dict.fromkeys("paired" if each.test == "paired" else "Welch's" for each in contrasts))
     controls = listed(dict.fromkeys(f"{each.factor} = {each.control}" for each in contrasts))
     yield (
-        f"With the {study.unit} as the unit (n = {comparison.clusters:,}), we compared each level with "
+        f"With the {comparison.pair} as the unit (n = {comparison.clusters:,}), we compared each level with "
         f"its control ({controls}) by two-sided {tests} t-tests."
     )
     if any(each.p is not None and len(each.factors) > 1 for c in study.scored for each in c.effects):

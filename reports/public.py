@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from folkmoot.records.base import Choice
-from folkmoot.records.decision import Ballot, Decision
+from folkmoot.records.decision import Ballot, Decision, Statement
 from folkmoot.records.persona import Persona
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
@@ -75,9 +75,12 @@ def _decision(decision: Decision) -> Decision:
         unsigned = (Ballot(voter="", stage=ballot.stage, ranking=ballot.ranking[:1]) for ballot in ballots)
         return sorted(unsigned, key=lambda ballot: ballot.ranking)
 
+    # Objectors are told that their reason will be published. Sorting hides the seat that it came from.
+    objections = sorted(statement.text for statement in decision.said("minority"))
     return Decision(
         **decision.model_dump(include={"method", "outcome", "tied", "options"}),
         ballots=counts_only(decision.ballots),
+        statements=[Statement(kind="minority", text=text) for text in objections],
         polls=counts_only(decision.polls),
     )
 

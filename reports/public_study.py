@@ -37,8 +37,10 @@ def public_results(results: StudyResults) -> StudyResults:
 def _level_names(factor: str, levels: list[str]) -> dict[str, str]:
     """A level without a name of its own is called by its value, which may be a secret or a path."""
     keys = re.sub(r"[ -]", "_", factor.lower()).split(".")
-    is_open = keys[0] not in Scenario.model_fields or keys[-1] in _OPEN_FACTORS
-    names = {level: "".join(map(without_folders, re.split(r"( > |\+| \w+=)", level))) for level in levels}
+    key = keys[-1] if keys[0] in ("personas", "sampling") else ".".join(keys)
+    has_settings = key in BY_NAME and any("=" in level for level in levels)
+    is_open = keys[0] not in Scenario.model_fields or (key in _OPEN_FACTORS and not has_settings)
+    names = {level: "".join(map(without_folders, re.split(r"( > |\+)", level))) for level in levels}
     if is_open and len(set(names.values())) == len(levels):
         return names
     return {level: f"level {number}" for number, level in enumerate(levels, 1)}

@@ -1,6 +1,6 @@
 """A study, sorted for reading: its conditions, what went wrong in them, and a typical run of each."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
@@ -48,12 +48,7 @@ class StudyView:
         self.record = self.results.record
         self.comparison = self.results.comparison
         self.reflected = self.record.kind == "reflection"
-        self.conditions: dict[tuple[str, ...], list[Slot]] = defaultdict(list)
-        for slot in self.record.slots:
-            self.conditions[self.condition_of(slot.levels)].append(slot)
-
-    def condition_of(self, levels: dict[str, str]) -> tuple[str, ...]:
-        return tuple(levels[factor] for factor in self.record.factors)
+        self.conditions = self.record.conditions
 
     def name_of(self, condition: tuple[str, ...]) -> str:
         pairs = zip(self.record.factors, condition, strict=True)
@@ -64,12 +59,6 @@ class StudyView:
         if not self.reflected:
             return simulated_by(self.record.models)
         return f"Simulated reflections and ratings, written by {listed(self.record.models)}."
-
-    @property
-    def unit(self) -> str:
-        """Of the analysis."""
-        pair = self.comparison.pair if self.comparison else "replicate"
-        return "transcript" if self.reflected and pair == "scenario" else pair
 
     @cached_property
     def scored(self) -> list[Comparison]:
@@ -107,6 +96,9 @@ class StudyView:
         primary = [outcome for outcome in self.scored if outcome.score in self.record.primary]
         return primary or sorted(self.scored, key=interest)[:MOST_FEATURED]
 
+    def complete(self, slots: list[Slot]) -> list[Slot]:
+        return [slot for slot in slots if self._outcome(slot).status == "complete"]
+
     def values(self, condition: tuple[str, ...], score: str) -> list[float]:
         found = (self._outcome(slot).scores.get(score) for slot in self.conditions[condition])
         return [value for value in found if value is not None]
@@ -118,9 +110,9 @@ class StudyView:
             return []
         found = []
         for condition, slots in self.conditions.items():
-            if complete := [slot for slot in slots if self._outcome(slot).status == "complete"]:
+            if complete := self.complete(slots):
                 slot = self._nearest_to_median(condition, complete)
-                run = self._read(slot)
+                run = self.read(slot)
                 turns = _within(run.turns, TRANSCRIPTS // len(self.conditions))
                 found.append(Typical(self.name_of(condition), slot, run, turns))
         return found
@@ -128,11 +120,11 @@ class StudyView:
     @cached_property
     def samples(self) -> list[Run]:
         """A complete run of each condition and of each scenario, whose settings stand for the others'."""
-        complete = [slot for slot in self.record.slots if self._outcome(slot).status == "complete"]
-        of_conditions = {self.condition_of(slot.levels): slot for slot in complete}
+        complete = self.complete(self.record.slots)
+        of_conditions = {self.record.condition_of(slot.levels): slot for slot in complete}
         of_scenarios = list({slot.scenario: slot for slot in complete}.values())[:MOST_SAMPLES]
         slots = {slot.run: slot for slot in (*of_conditions.values(), *of_scenarios)}
-        return [self._read(slot) for slot in slots.values()]
+        return [self.read(slot) for slot in slots.values()]
 
     @cached_property
     def cautions(self) -> list[str]:
@@ -164,13 +156,13 @@ class StudyView:
                 more = [f"{len(missing) - 5} more"] if len(missing) > 6 else missing[5:]
                 causes[f"Missing {listed(missing[:5] + more)}."] = missing[0]
             for cause, score in causes.items():
-                cell = " / ".join([slot.scenario, *self.condition_of(slot.levels)])
+                cell = " / ".join([slot.scenario, *self.record.condition_of(slot.levels)])
                 gaps.setdefault(cause, Gap(slot, score)).cells[cell] += 1
         return dict(sorted(gaps.items(), key=lambda gap: -gap[1].cells.total()))
 
     def reason_for(self, gap: Gap) -> str:
         """What the first run's own record says of its missing score."""
-        scores = self._read(gap.first).scores if gap.score else []
+        scores = self.read(gap.first).scores if gap.score else []
         missing = (s for s in scores if s.value is None and f"{s.judge}.{s.dimension}" == gap.score)
         return next((score.reason for score in missing), "")
 
@@ -194,7 +186,8 @@ class StudyView:
 
         return min(slots, key=distance)
 
-    def _read(self, slot: Slot) -> Run:
+    def read(self, slot: Slot) -> Run:
+        """The run, as this report may show it."""
         run = Run.read(self.results.folder / RUNS / slot.run)
         run = dialogue_of(run) if self.reflected else run
         return public_run(run) if self.public else run

@@ -24,8 +24,6 @@ from folkmoot.reports.drawing import (
     plot_area,
     wrapped,
 )
-from folkmoot.reports.flow import flow_chart, flows, themes_in
-from folkmoot.reports.panels import panels_of, seats_of
 from folkmoot.reports.study import StudyView
 from folkmoot.reports.wording import minus
 from folkmoot.stats.comparison import Comparison, Contrast, Group
@@ -34,7 +32,6 @@ from folkmoot.stats.wording import number
 MOST_POINTS = 3000  # in one figure
 MOST_ROWS = 40  # conditions with a distribution, or outcomes in the heat map
 MOST_CONTRASTS = 12
-MOST_FLOWS = 16
 MOST_INTERACTIONS = 3
 FEWEST_FOR_A_SHAPE = 5
 STRONG = 1.5  # Hedges' g at the ends of the heat map's colours
@@ -43,11 +40,11 @@ STRONG = 1.5  # Hedges' g at the ends of the heat map's colours
 def outcome_charts(study: StudyView, outcome: Comparison) -> list[Chart]:
     score = outcome.score
     name = f"{study.scored.index(outcome) + 1}-{re.sub(r'[^a-z0-9]+', '-', score.lower())[:60]}"
-    groups = {study.condition_of(group.levels): group for group in outcome.groups}
+    groups = {study.record.condition_of(group.levels): group for group in outcome.groups}
     rows = [(groups[each], study.values(each, score)) for each in study.conditions if each in groups]
     caption = "A small dot is a run, and a large one the mean."
     if any(group.interval for group in outcome.groups):
-        caption += f" Its line is a 95% interval over {study.unit}s."
+        caption += f" Its line is a 95% interval over {outcome.pair}s."
     if max(len(values) for _, values in rows) > (most := MOST_POINTS // len(rows)):
         caption += f" At most {most:,} runs a condition are drawn, at random."
     charts = [Chart(f"means-{name}", f"Means of {score}", caption, partial(_means, outcome, rows))]
@@ -90,19 +87,6 @@ def differences(study: StudyView) -> Chart | None:
             f" At most {MOST_ROWS} outcomes and {MOST_CONTRASTS} levels are drawn; the tables have all."
         )
     return Chart("differences", "Differences from the control", caption, partial(_heat, outcomes[:MOST_ROWS]))
-
-
-def flow_charts(study: StudyView) -> dict[str, Chart]:
-    """Of each condition's typical run, by the condition's name."""
-    found = [(each, cells[0]) for each in study.typical[:MOST_FLOWS] if (cells := flows(panels_of(each.run)))]
-    themes = themes_in(cell for _, cells in found for cell in cells)
-    order = [name for each, _ in found for name in seats_of(each.run)]
-    return {
-        each.condition: flow_chart(
-            f"stance-flow-{place}", f"Stance flow: {each.condition}", cells, themes, order
-        )
-        for place, (each, cells) in enumerate(found, 1)
-    }
 
 
 Rows = Sequence[tuple[Group, list[float]]]

@@ -81,12 +81,14 @@ class StudyResults:
         from folkmoot.stats.study import compare_study
 
         record = self.record
+        cluster = "transcript" if record.kind == "reflection" else "scenario"
         return compare_study(
-            self.runs,
+            self.runs.rename(columns={"scenario": cluster}),
             self.score_names,
             list(record.factors),
             record.control,
             record.primary,
+            cluster=cluster,
             alongside=ALONGSIDE,
         )
 

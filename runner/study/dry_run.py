@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from folkmoot.models.providers import price_of
 from folkmoot.records.usage import Usage
 from folkmoot.runner.study.cells import Cell
 from folkmoot.runner.study.factors import level_name
 from folkmoot.runner.study.ledger import Ledger
-from folkmoot.runner.study.rehearsal import price_of, rehearse
+from folkmoot.runner.study.rehearsal import rehearse
 from folkmoot.stats.design import CONTROL_NAMES
 
 MOST_REHEARSALS = 24  # past this, only some of the scenarios are played, and stand for the rest
@@ -51,9 +52,7 @@ async def forecast(ledger: Ledger) -> Forecast:
     conditions: dict[tuple[str, ...], list[Cell]] = defaultdict(list)
     for cell in ledger.plan.cells:
         conditions[tuple(cell.levels.values())].append(cell)
-    left: dict[tuple[str, ...], int] = defaultdict(int)
-    for cell, _ in ledger.runs_left():
-        left[tuple(cell.levels.values())] += 1
+    slots, outdated = record.conditions, set(ledger.outdated)
 
     step = -(-len(ledger.plan.cells) // len(conditions) // max(1, MOST_REHEARSALS // len(conditions)))
     prices = {model: price_of(model) for model in ledger.plan.models}
@@ -62,19 +61,22 @@ async def forecast(ledger: Ledger) -> Forecast:
         played = [await rehearse(cell, prices) for cell in cells[::step]]
         wording[levels] = played[0].journal.wording
         casts += [each.casting for each in played if each.casting.calls]
-        usage = _mean_times([each.journal.usage for each in played], left[levels])
-        rows.append(Condition(cells[0].levels, len(cells) * record.replicates, left[levels], usage))
+        left = [slot.run for slot in slots[levels] if ledger.runs[slot.run].status != "complete"]
+        in_all = sum((each.journal.usage for each in played), Usage())
+        # What a run that was cut short has paid for is not paid again.
+        paid = sum(ledger.runs[run].usage.calls for run in left if run not in outdated)
+        times = max(0, len(left) / len(played) - paid / max(1, in_all.calls))
+        rows.append(Condition(cells[0].levels, len(slots[levels]), len(left), _times(in_all, times)))
     first = {levels: cells[0] for levels, cells in conditions.items()}
     return Forecast(
         rows,
-        _mean_times(casts, len(ledger.castings_left())),
+        _times(sum(casts, Usage()), len(ledger.castings_left()) / max(1, len(casts))),
         list(_differences(ledger, first, wording)),
         step > 1,
     )
 
 
-def _mean_times(usages: list[Usage], times: int) -> Usage:
-    total, factor = sum(usages, Usage()), times / max(1, len(usages))
+def _times(total: Usage, factor: float) -> Usage:
     counts = {key: round(count * factor) for key, count in total.model_dump(exclude={"cost"}).items()}
     return Usage(**counts, cost=total.cost and total.cost * factor)
 

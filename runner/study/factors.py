@@ -9,9 +9,9 @@ from folkmoot.nodes.setup import Change
 from folkmoot.records.errors import suggest
 from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
 from folkmoot.records.study import MAX_CONDITIONS, Study
-from folkmoot.runner.study.reading import StudyFile
+from folkmoot.runner.study.reading import StudyFile, check_key
 
-_COLUMNS = ("scenario", "replicate", "reflecting", *ALONGSIDE, *BOOKKEEPING)
+_COLUMNS = ("scenario", "transcript", "replicate", "reflecting", *ALONGSIDE, *BOOKKEEPING)
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,9 @@ def _factor(name: str, file: StudyFile) -> Factor:
         raise file.document.error(f"list the levels of '{name}' in brackets, as in {name}: [a, b].", *at)
     if len(given) > MAX_CONDITIONS:
         raise file.document.error(f"{len(given):,} levels are past the limit of {MAX_CONDITIONS}.", *at)
+    if isinstance(given, list):
+        advice = f"If the name is your own, say what each level sets: {name}: {{a: {{rounds: 2}}, b: {{}}}}."
+        check_key(name, file.document.origin(*at), advice)
     levels: dict[str, list[Change]] = {}
     for label, changes in _levels(name, given, file):
         if label in levels:

@@ -22,7 +22,7 @@ class Ledger:
     def __init__(self, plan: Plan, folder: Path) -> None:
         self.plan = plan
         self.folder = folder
-        self._outdated: list[str] = []
+        self.outdated: list[str] = []  # runs that were complete, and are to be extended or judged anew
         self._check_design()
         self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
         begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
@@ -53,7 +53,7 @@ class Ledger:
     def save(self) -> None:
         record = self.plan.record
         record.usage = self.usage
-        record.outdated = [run for run in self._outdated if self.runs[run].status == "unfinished"]
+        record.outdated = [run for run in self.outdated if self.runs[run].status == "unfinished"]
         record.save(self.folder)
 
     def note(self, folder: Path, outcome: Outcome) -> None:
@@ -112,7 +112,7 @@ class Ledger:
         except InputError as error:
             raise Foreign(str(error)) from None
         if outcome.status == "complete":
-            self._outdated.append(folder.name)
+            self.outdated.append(folder.name)
         return Outcome(usage=outcome.usage)
 
 

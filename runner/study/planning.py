@@ -10,7 +10,7 @@ from folkmoot.nodes.setup import VERSION, Change
 from folkmoot.records.study import MAX_CELLS, MAX_CONDITIONS, MAX_RUNS, Study, StudyRecord
 from folkmoot.runner.study.cells import Cell
 from folkmoot.runner.study.factors import Factor, read_control, read_factors
-from folkmoot.runner.study.inert import check_factors_matter
+from folkmoot.runner.study.identical_levels import refuse_identical_levels
 from folkmoot.runner.study.primary import read_primary
 from folkmoot.runner.study.reading import StudyFile, StudySource, read_study, root_of
 from folkmoot.runner.study.reflections import Subject, read_subjects
@@ -48,7 +48,7 @@ def plan_study(source: StudySource, *flags: Change) -> Plan:
     _check_size(study, factors, len(subjects), file)
 
     cells = [cell for subject in subjects for cell in _cells(subject, shared, factors)]
-    check_factors_matter(factors, cells, file)
+    refuse_identical_levels(factors, cells, file)
     played_by = (model for cell in cells for model in cell.models)
     record = StudyRecord(
         name=Path(file.document.name).stem,

@@ -10,7 +10,7 @@ from folkmoot.presets.catalogue import open_document
 from folkmoot.records.document import Document
 from folkmoot.records.errors import suggest
 from folkmoot.records.reflection import ReflectionSettings
-from folkmoot.records.scenario import Scenario
+from folkmoot.records.scenario import Sampling, Scenario
 from folkmoot.records.study import Study
 
 StudySource = str | Path | Mapping[str, Any]
@@ -60,7 +60,7 @@ def read_study(source: StudySource, flags: Sequence[Change]) -> tuple[Study, Stu
     shared: list[Change] = []
     for key in list(document.data):
         if root_of(key) not in Study.model_fields:
-            _check_key(key, document.origin(key))
+            check_key(key, document.origin(key))
             shared += whole.changes(key, document.data.pop(key), key)
         elif (plain := plain_key(key)) != key and plain not in document.data:
             document.data[plain] = document.data.pop(key)
@@ -71,16 +71,21 @@ def read_study(source: StudySource, flags: Sequence[Change]) -> tuple[Study, Stu
         if root_of(flag.key) in Study.model_fields:
             _lay_over(document, flag)
         else:
-            _check_key(flag.key, flag.origin)
+            check_key(flag.key, flag.origin)
             given = StudyFile(Document({}, flag.origin), frozenset())
             shared += given.changes(flag.key, flag.value)
     return document.validate(Study), whole, shared
 
 
-def _check_key(key: str, origin: str) -> None:
+def check_key(key: str, origin: str, otherwise: str = "") -> None:
+    """`otherwise` is the advice where no key is near."""
     known = [*Study.model_fields, *Scenario.model_fields, *ReflectionSettings.model_fields, "embeddings"]
-    if root_of(key) not in known:
-        raise Document({}, origin).error(f"unknown key '{key}'. {suggest(root_of(key), known)}")
+    if (root := root_of(key)) in known:
+        return
+    advice = f"Did you mean 'sampling.{root}'?" if root in Sampling.model_fields else suggest(root, known)
+    if otherwise and not advice.startswith("Did you mean"):
+        advice = otherwise
+    raise Document({}, origin).error(f"unknown key '{key}'. {advice}")
 
 
 def _lay_over(document: Document, flag: Change) -> None:

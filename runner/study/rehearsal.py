@@ -1,7 +1,6 @@
 """Playing a cell through the real graph with made-up replies, to see its prompts without making a call."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,8 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from folkmoot.models.invented import invent_instance, invent_text
-from folkmoot.models.prices import FREE, Price, find_price
-from folkmoot.models.providers import OPENAI_URL
+from folkmoot.models.prices import Price
 from folkmoot.nodes.setup import Setup
 from folkmoot.records.journal import Call, Journal
 from folkmoot.records.outcome import Outcome
@@ -103,11 +101,3 @@ async def _play(work: Deliberating, journal: Rehearsal) -> Run:
     current = Sitting(Path(), work.take_up(None, Path()), journal)
     await work.advance(current)
     return current.run
-
-
-def price_of(model: str) -> Price | None:
-    provider, _, name = model.partition(":")
-    if provider in ("local", "ollama", "lmstudio"):
-        return FREE
-    url = os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
-    return find_price(name or provider, url if provider == "openai" else None)

@@ -1,5 +1,7 @@
 import csv
 import re
+import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,8 +11,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
-from folkmoot.reports.markup import latex_text, markdown, markdown_text
+from folkmoot.reports.markup import latex, latex_text, markdown, markdown_text
 from folkmoot.runner.reporting import report
+from folkmoot.stats.layout import Layout
 
 SOURCE = "Simulated speech, written by openai:actor."
 AWKWARD = st.text("ab1 .)\n\\{}$&#%_^~*`[]<>|!=+-:/", max_size=30)
@@ -97,3 +100,19 @@ def test_a_wrong_argument_is_explained_and_writes_nothing(floor_only, cli, argum
     done = cli("report", *arguments)
     assert (done.returncode, list(Path().rglob("*.html"))) == (2, [])
     assert advice in done.stderr
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_many_wide_and_long_tables_compile_and_fit_their_pages():
+    odd = r"[1] *50% of $x_y^2 & {a|b} \input #~ <é> −2 × ±1 – “so”…"
+    tables = [Layout(odd, ["level", "mean"], [[odd * 3, "-1.50"]] * 3)] * 80
+    Path("tables.tex").write_text(
+        latex([*tables, Layout("Long", ["a", "b"], [["x", "1"]] * 256)], odd), "utf-8"
+    )
+    paper = (
+        r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{tables}\end{document}"
+    )
+    Path("paper.tex").write_text(paper)
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], capture_output=True, check=False)
+    assert done.returncode == 0 and b"too large" not in done.stdout
+    assert not re.search(rb"Overfull \\hbox \(\d\d", done.stdout)

@@ -4,8 +4,11 @@ from pathlib import Path
 import pytest
 
 from folkmoot import Run, run_study
+from folkmoot.records.study import StudyRecord
 from folkmoot.reports.html import render_run
 from folkmoot.reports.public import public_run, without_folders
+from folkmoot.reports.public_study import public_results
+from folkmoot.stats.results import StudyResults
 
 
 def marks(text):
@@ -47,7 +50,11 @@ def marked(judged):
             *({"voter": name, "ranking": ["Close"]} for name in ("Ben", "Mei")),
         ],
         "polls": [{"voter": "ZZpolled", "stage": "before", "ranking": ["Open"]}],
-        "statements": [{"kind": "minority", "author": "ZZobjector", "text": "ZZobjection"}],
+        "statements": [
+            {"kind": "minority", "author": "ZZobjector", "text": "Too soon."},
+            {"kind": "minority", "author": "ZZother", "text": "Too dear."},
+            {"kind": "critique", "author": "Ben", "text": "ZZcritique"},
+        ],
         "failures": {"critique": "ZZstep"},
         "note": "ZZanswer",
     }
@@ -67,6 +74,9 @@ def test_the_public_report_and_its_exports_hold_nothing_private(marked, cli, pag
     assert all_text(Path("run/report.html")) == full
     public = page(all_text(Path("run/report-public.html")))
     assert len(public.select(".turn")) == 9
+    objections = [each.get_text(" ") for each in public.select("#outcome blockquote")]
+    assert objections == ["Too dear. One who objected", "Too soon. One who objected"]
+    assert "> Too soon." in all_text(Path("run/export-public/transcript.md"))
     assert "First choice of 67%" in public.text
     assert [row.get_text(" ", strip=True) for row in public.select("#outcome tr")[1:]] == [
         "Close 0 2",
@@ -77,6 +87,7 @@ def test_the_public_report_and_its_exports_hold_nothing_private(marked, cli, pag
 def test_the_order_of_ballots_does_not_tell_who_cast_them(marked):
     before = public_run(marked)
     marked.decision.ballots.reverse()
+    marked.decision.statements.reverse()
     assert public_run(marked) == before
 
 
@@ -102,3 +113,20 @@ def test_a_secret_that_is_a_factor_stays_out_of_a_public_study(town, cli):
     public = all_text(Path("study/report-public.html"), *Path("study/export-public").iterdir())
     assert marks(public) == set()
     assert "personas.0.secret = level 2, conviction = 70" in public
+
+
+@pytest.mark.parametrize(
+    ("factor", "levels", "shown"),
+    [
+        ("moderator", ["free", "facilitator agenda=Win Ana over"], ["level 1", "level 2"]),
+        ("prompts.closing", ["Give in.", "Hold out."], ["level 1", "level 2"]),
+        ("moderator", ["free", "/home/me/policy.py:pick"], ["free", "policy.py:pick"]),
+        ("personas.Ana.reasoning", ["none", "bdi+emp"], ["none", "bdi+emp"]),
+        ("sampling.temperature", ["0", "1"], ["0", "1"]),
+    ],
+)
+def test_levels_hide_templates_and_the_settings_of_plug_ins(factor, levels, shown):
+    record = StudyRecord(
+        name="s", version="1", scenarios=[], factors={factor: levels}, replicates=1, slots=[]
+    )
+    assert public_results(StudyResults(Path(), record)).record.factors == {factor: shown}

@@ -7,6 +7,7 @@ from folkmoot import Score, load, run_study
 from folkmoot.records.study import Slot, StudyRecord
 from folkmoot.reports.html import render_study
 from folkmoot.reports.study import StudyView
+from folkmoot.reports.study_flow import flow_charts
 
 NOISE = [0, 1, -1, 0.5, -0.5]
 
@@ -63,6 +64,20 @@ def test_findings_figures_typical_runs_and_methods(study, page):
         assert fact in methods
 
 
+def test_a_conditions_flow_is_of_all_its_runs_and_of_its_present_judge(study):
+    def vary(slot, run):
+        cells = [score for score in run.scores if score.dimension == "position"]
+        cells[0].value, cells[0].label = [(2, "air"), (2, "trade"), (-1, "trade")][slot.replicate - 1]
+        cells[1].label = f"theme {slot.replicate}"
+        run.scores[:0] = [cell.model_copy(update={"model": "openai:earlier", "value": 0}) for cell in cells]
+        run.judgings.insert(0, run.judgings[1].model_copy(update={"model": "openai:earlier"}))
+
+    chart, *others = flow_charts(StudyView(study(replicates=3, spoil=vary), public=False)).values()
+    assert len(others) == 3 and "Over 3 runs of town" in chart.caption
+    first, second, *_ = chart.draw.args[0]
+    assert (first.value, first.label, second.label) == (1, "trade", "no one theme")
+
+
 def test_a_detected_difference_is_not_buried_among_many(study):
     shown, folded = StudyView(study(tones=list("abcdefg")), public=False).findings
     assert "higher with tone = g" in shown[0]
@@ -110,6 +125,7 @@ def test_a_reflection_study_shows_its_dialogues_but_not_in_public(server, page):
     report = page(Path("study/report.html").read_text(encoding="utf-8"))
     assert "Simulated reflections and ratings" in report.select_one(".masthead").text
     assert "With the transcript as the unit" in report.select_one("#methods").text
+    assert "The unit is the transcript" in report.select_one("#findings").text
     assert report.select_one(".turn b").text == "Guide"
     assert not page(render_study(results, public=True)).select(".turn")
 

@@ -66,6 +66,11 @@ def test_paths_start_at_the_studys_file(study):
             "study.yaml:3: unknown key 'convicton'. Did you mean 'conviction'?",
         ),
         ("factors:\n  conviction:\n  - 20\n  - 170", "study.yaml:5: conviction"),
+        (
+            "factors:\n  temperature: [0, 1]",
+            "study.yaml:3: unknown key 'temperature'. Did you mean 'sampling.temperature'?",
+        ),
+        ("factors:\n  structure: [tight, loose]", "say what each level sets"),
         ("factors:\n  conviction: 20", "study.yaml:3: list the levels"),
         ("factors:\n  conviction: [20, 20]", "two levels called '20'"),
         ("factors:\n  moderator: [free, facilitater]", "Did you mean 'facilitator'?"),
@@ -77,7 +82,7 @@ def test_paths_start_at_the_studys_file(study):
         ("decision: majority\noptions: [a, b]\nprimary: support", "Did you mean 'decision.support'?"),
         ("replicates: 1000000000", "1,000,000,000 runs are past the limit"),
         (
-            "factors:\n" + "".join(f"  {k}: {list(range(20))}\n" for k in "abcdefg"),
+            "factors:\n" + "".join(f"  personas.{k}.age: {list(range(20))}\n" for k in range(7)),
             "1,280,000,000 conditions",
         ),
     ],

@@ -15,7 +15,7 @@ def test_speakers_pairs_of_models_and_modes_make_the_grid(small, server, rows_in
     runs = result.runs
     assert len(runs) == 2 * 2 * 2 * 2 and set(runs["status"]) == {"complete"}
     assert set(runs[runs["scenario"] == "care-sensors"]["reflecting"]) == {"Person A", "Person B"}
-    assert (result.comparison.pair, result.comparison.primary) == ("scenario", ["reflection.mean"])
+    assert (result.comparison.pair, result.comparison.primary) == ("transcript", ["reflection.mean"])
     for (slot, run), mean in zip(result.read_runs(), runs["reflection.mean"], strict=True):
         [reflection] = run.reflections
         assert (f"{reflection.model} > {reflection.rater}", reflection.mean) == (slot.levels["pair"], mean)

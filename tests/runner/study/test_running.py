@@ -193,5 +193,16 @@ def test_a_dry_run_shows_the_prompts_and_the_calls_and_leaves_no_trace(study_fil
 
 
 def test_a_dry_run_counts_only_what_is_left(study_file, cli):
-    cli("study", study_file)
-    assert "Estimate: 12 calls" in cli("study", study_file, "--dry-run", "--set", "replicates=3").stdout
+    cli("study", study_file, "--set", "max_calls=15")
+    shown = cli("study", study_file, "--dry-run", "--set", "replicates=3", "--set", "max_calls=36").stdout
+    assert "Estimate: 21 calls" in shown and "stop early" not in shown
+
+
+@pytest.mark.parametrize(
+    ("address", "cost"), [("http://127.0.0.1:9/v1", "unknown"), ("http://127.0.0.1:11434", "$0.0000")]
+)
+def test_a_dry_run_prices_the_server_that_would_be_called(study_file, cli, monkeypatch, address, cost):
+    monkeypatch.delenv("FOLKMOOT_PRICE")
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OPENAI_API_BASE", address)
+    assert f"cost {cost}." in cli("study", study_file, "--dry-run", "--model", "openai:gpt-4o").stdout

@@ -1,4 +1,4 @@
-"""Finding a factor that changes nothing, before it is paid for."""
+"""Refusing two levels that would give the same runs, before they are paid for."""
 
 from collections import defaultdict
 from itertools import combinations
@@ -13,7 +13,7 @@ _RICH_IDENTITY = ("age", "gender", "pronouns", "place", "background", "values")
 _ASK_NO_MODEL = ("round_robin", "simultaneous", "random")
 
 
-def check_factors_matter(factors: list[Factor], cells: list[Cell], file: StudyFile) -> None:
+def refuse_identical_levels(factors: list[Factor], cells: list[Cell], file: StudyFile) -> None:
     """Two levels must differ in at least one scenario, under at least one setting of the other factors."""
     effects = (
         [digest([cell.settings if cell.speaker else _in_effect(cell), _objects(cell)]) for cell in cells]
