@@ -106,13 +106,9 @@ def test_a_wrong_argument_is_explained_and_writes_nothing(floor_only, cli, argum
 def test_many_wide_and_long_tables_compile_and_fit_their_pages():
     odd = r"[1] *50% of $x_y^2 & {a|b} \input #~ <é> −2 × ±1 – “so”…"
     tables = [Layout(odd, ["level", "mean"], [[odd * 3, "-1.50"]] * 3)] * 80
-    Path("tables.tex").write_text(
-        latex([*tables, Layout("Long", ["a", "b"], [["x", "1"]] * 256)], odd), "utf-8"
-    )
-    paper = (
-        r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{tables}\end{document}"
-    )
-    Path("paper.tex").write_text(paper)
+    tables.append(Layout("Long", ["a", "b"], [["x", "1"]] * 256))
+    start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    Path("paper.tex").write_text(start + latex(tables, odd) + r"\end{document}", encoding="utf-8")
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], capture_output=True, check=False)
     assert done.returncode == 0 and b"too large" not in done.stdout
     assert not re.search(rb"Overfull \\hbox \(\d\d", done.stdout)

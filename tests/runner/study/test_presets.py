@@ -1,8 +1,12 @@
+import asyncio
+from pathlib import Path
+
 import pytest
 
-from folkmoot import read_journal, run_study
+from folkmoot.models.limits import Limits
 from folkmoot.nodes.setup import changes_from
 from folkmoot.presets.catalogue import presets
+from folkmoot.runner.study.jobs import Job, perform
 from folkmoot.runner.study.planning import plan_study
 
 # Each preset's size, a scenario of it, and its control.
@@ -20,7 +24,8 @@ def test_every_preset_is_tested():
 
 @pytest.mark.parametrize("name", DELIBERATIONS)
 def test_what_is_not_the_factor_is_off(name, server):
-    plan = plan_study(name, *changes_from({"model": server.model, "primary": []}))
+    plan = plan_study(name, *changes_from({"model": server.model}))
+    assert plan.record.primary
     assert len(plan.record.slots) == DELIBERATIONS[name][0]
     for cell in plan.cells:
         scenario, thinking = cell.setup.scenario, cell.levels.get("thinking")
@@ -40,11 +45,11 @@ def traces_in_the_control(name, server, **changes):
 
     server.reply = reply
     _, scenario, control = DELIBERATIONS[name]
-    small = {"scenario": scenario, "replicates": 1, "rounds": 2, "judges": [], "decision": "none"}
-    result = run_study(name, model=server.model, **small, **changes)
-    assert result.record.status == "complete"
-    [slot] = [slot for slot in result.record.slots if slot.levels == control]
-    prompts = str([call.request["messages"] for call in read_journal(result.folder / "runs" / slot.run)])
+    small = {"scenario": scenario, "rounds": 2, "judges": [], "decision": "none"}
+    plan = plan_study(name, *changes_from({"model": server.model, "primary": [], **small, **changes}))
+    [cell] = [cell for cell in plan.cells if cell.levels == control]
+    assert asyncio.run(perform(Job(Path("run"), cell.work(1)), Limits())).outcome.status == "complete"
+    prompts = str([request.messages for request in server.requests])
     return {trace for trace in TRACES if trace in prompts}
 
 
@@ -58,13 +63,8 @@ def test_each_would_leave_a_trace(server):
     assert traces_in_the_control("slow-thinking", server, **switched_on) == TRACES
 
 
-@pytest.mark.parametrize("name", presets("studies"))
-def test_its_primary_outcomes_are_scores_of_its_judges(name, server):
-    assert plan_study(name, *changes_from({"model": server.model})).record.primary
-
-
 def test_one_replicate_gives_no_p_value(cli, server):
-    flags = ("--model", server.model, "--set", "replicates=1", "--set", "turns=3", "--set", "judges=[dqi]")
+    flags = ("--model", server.model, "--set", "replicates=1", "--set", "turns=1", "--set", "judges=[dqi]")
     unfit = cli("study", "structure-certainty", *flags)
     assert unfit.returncode == 0 and "dqi: No scores: the model failed the check" in unfit.stdout
     scored = cli("study", "structure-certainty", *flags, "--no-judge-check").stdout

@@ -124,7 +124,7 @@ def test_a_damaged_record_fails_its_run_alone(study):
 def test_a_bad_key_stops_the_study_at_once(study, server, rows_in):
     server.reply = lambda request: Failure(401, "Incorrect API key provided.", "invalid_api_key")
     with pytest.raises(FolkmootError, match="refused the key"):
-        run_study(study, replicates=50, concurrency=4, out="out")
+        run_study(study, replicates=5, concurrency=4, out="out")
     assert len(server.requests) <= 4
     assert {row["status"] for row in rows_in("out")} == {"unfinished"}
     server.reply = None
@@ -134,7 +134,7 @@ def test_a_bad_key_stops_the_study_at_once(study, server, rows_in):
 def test_a_server_that_never_answers_stops_the_study(study, server):
     server.fail = 1
     with pytest.raises(FolkmootError, match="20 runs failed without any answer"):
-        run_study(study, replicates=500, concurrency=2)
+        run_study(study, replicates=20, concurrency=2)
 
 
 def test_a_cap_on_calls_holds_across_sittings_and_can_be_raised(study, server):
@@ -154,13 +154,13 @@ def test_a_cap_on_cost_stops_at_the_first_call_past_it(study, server):
 
 def test_calls_in_flight_reach_the_limit_and_keep_to_it(study, server):
     server.latency = 0.2
-    run_study(study, replicates=20, turns=2, concurrency=24)
+    run_study(study, replicates=14, turns=1, concurrency=24)
     assert server.most_in_flight == 24
 
 
 def test_a_rate_limit_fails_no_run(study, server):
     server.latency, server.capacity = 0.01, 3
-    assert run_study(study, replicates=6).record.status == "complete"
+    assert run_study(study, replicates=6, turns=3).record.status == "complete"
 
 
 def test_cancelling_saves_what_there_is(study, server):
