@@ -109,7 +109,7 @@ def inline_svg(chart: Chart) -> str:
         svg = _saved(figure, "svg").decode()
     width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
     body = re.sub(r'<g id="[^"]*"', "<g", svg.partition("</metadata>")[2])
-    size = f"width:{width * 1.5:.0f}px;min-width:{min(width * 0.95, 660):.0f}px"
+    size = f"width:{width * 1.5:.0f}px;min-width:{min(width * 0.9, 660):.0f}px"
     return f'<svg viewBox="0 0 {width} {height}" style="{size}">' + re.sub(r"\s*\n\s*", " ", body)
 
 

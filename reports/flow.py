@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 70
 MOST_ROUNDS = 24
+TIED = "no one theme"  # among the runs of a condition
 _RISE = 0.15  # of a row, for each point of position
 
 
@@ -27,7 +28,7 @@ def flows(panels: Sequence[Panel]) -> list[list[Score]]:
 
 
 def themes_in(cells: Iterable[Score]) -> list[str]:
-    return list(dict.fromkeys(cell.label for cell in cells if cell.label is not None))
+    return list(dict.fromkeys(cell.label for cell in cells if cell.label is not None and cell.label != TIED))
 
 
 def flow_chart(
@@ -83,7 +84,8 @@ def _draw(
     }
     axes.hlines(range(len(speakers)), -0.5, len(rounds) - 0.5, **band)
     axes.add_collection(LineCollection(list(paths.values()), colors=MUTED, linewidths=0.9))
-    styles = {theme: marker(at) for at, theme in enumerate(themes)} | {None: {"color": MUTED, "marker": "x"}}
+    styles: dict[str | None, dict[str, Any]] = {theme: marker(at) for at, theme in enumerate(themes)}
+    styles |= {TIED: {"color": MUTED, "marker": "."}, None: {"color": MUTED, "marker": "x"}}
     shown = [theme for theme in styles if theme in points]
     handles = [
         axes.plot(*zip(*points[theme], strict=True), ls="", ms=8 if roomy else 5.5, **styles[theme])[0]

@@ -89,9 +89,10 @@ class StudyView:
         def interest(outcome: Comparison) -> tuple[bool, ...]:
             judge, _, dimension = outcome.score.partition(".")
             main = dimension in HEADLINES.get(judge, ("total", "overall", "mean", "correct"))
+            is_finding = any(each.startswith(f"{outcome.score}:") for each in self.findings[0])
             stands_out = any(claim.detected for claim in outcome.claims)
             flat = len({group.mean for group in outcome.groups}) == 1 < len(outcome.groups)
-            return not stands_out, flat, not main, judge == "measures"
+            return not is_finding, not stands_out, flat, not main, judge == "measures"
 
         primary = [outcome for outcome in self.scored if outcome.score in self.record.primary]
         return primary or sorted(self.scored, key=interest)[:MOST_FEATURED]

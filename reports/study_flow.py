@@ -8,13 +8,12 @@ from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.text import counted
 from folkmoot.reports.drawing import Chart
-from folkmoot.reports.flow import flow_chart, flows, themes_in
+from folkmoot.reports.flow import TIED, flow_chart, flows, themes_in
 from folkmoot.reports.panels import panels_of
 from folkmoot.reports.study import StudyView
 
 MOST_CONDITIONS = 16
 MOST_RUNS = 320  # for all the figures together
-TIED = "no one theme"
 
 
 def flow_charts(study: StudyView) -> dict[str, Chart]:

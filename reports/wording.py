@@ -93,6 +93,13 @@ def simulated_by(models: Iterable[str]) -> str:
 
 def provenance(run: Run) -> str:
     """Whether the speech was simulated, and by which models. Every page and export carries it."""
+    raters = dict.fromkeys(each.rater for each in run.reflections if each.rater)
+    if raters:
+        return f"{_of_the_turns(run)} A reflection's answers and ratings were simulated by {listed(raters)}."
+    return _of_the_turns(run)
+
+
+def _of_the_turns(run: Run) -> str:
     people = [persona.name for persona in run.scenario.cast if persona.human]
     if not run.simulated:
         return "Real speech, from an imported transcript."
@@ -106,8 +113,10 @@ def extent(run: Run) -> str:
     """How much was said, and why it ended."""
     if not run.turns:
         return "Nobody spoke."
-    speakers = {turn.speaker for turn in run.turns if turn.kind != "moderator"}
-    said = f"{counted(len(speakers), 'speaker')} took {counted(len(run.turns), 'turn')}"
+    speakers = [turn.speaker for turn in run.turns if turn.kind != "moderator"]
+    said = f"{counted(len(set(speakers)), 'speaker')} took {counted(len(speakers), 'turn')}"
+    if moderated := len(run.turns) - len(speakers):
+        said += f", and the moderator {moderated:,}" + "," * (not run.imported_from)
     if run.imported_from:
         return f"{said}."
     ending = ENDINGS.get(run.ended_by, f"It was ended by {run.ended_by}.") if run.ended_by else ""

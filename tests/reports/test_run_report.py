@@ -87,7 +87,10 @@ def test_a_reflection_on_a_real_transcript(server, tmp_path, page):
     reflect("talk.txt", speaker="Ana", model=server.model, judge_check=False, out="run")
     [reflection] = Run.read(tmp_path / "run").reflections
     report = page((tmp_path / "run/report.html").read_text(encoding="utf-8"))
-    assert "Real speech" in report.select_one(".masthead").text
+    assert report.select_one(".masthead .source").text == (
+        "Real speech, from an imported transcript. "
+        "A reflection's answers and ratings were simulated by openai:scripted."
+    )
     section = report.select_one("#reflection")
     assert "The answers and ratings are simulated" in section.text
     assert len(section.select(".finding")) == len(reflection.map) > 0
@@ -97,3 +100,9 @@ def test_a_reflection_on_a_real_transcript(server, tmp_path, page):
     assert [each.text for each in section.select(".score .value")] == [
         f"{rating.value:g} of 10" for rating in reflection.ratings
     ]
+
+
+def test_the_moderators_turns_are_not_counted_as_the_speakers(judged):
+    run = judged()
+    run.turns[0].kind = "moderator"
+    assert "3 speakers took 8 turns, and the moderator 1, in 3 rounds." in render_run(run)

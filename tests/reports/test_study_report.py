@@ -85,6 +85,20 @@ def test_a_detected_difference_is_not_buried_among_many(study):
     assert len(folded) == 7
 
 
+def test_a_finding_gets_its_figures_before_a_lead(study):
+    def add(slot, run):
+        sharp = slot.levels["tone"] == "sharp"
+        loops = run.scores[2].value
+        run.scores.append(Score(judge="measures", dimension="loops", value=loops, reason=""))
+        run.scores[2].value = sharp * [1, 2, 1, 2, 0.2][slot.replicate - 1]
+
+    results = study(spoil=add)
+    results.record.primary = []
+    view = StudyView(results, public=False)
+    assert view.comparison.leads[0].startswith("dqi.total")
+    assert [each.score for each in view.featured[:2]] == ["measures.loops", "dqi.total"]
+
+
 def test_failures_and_missing_scores_are_counted_by_cell(study, page):
     def spoil(slot, run):
         if slot.run == "calm-few-1":

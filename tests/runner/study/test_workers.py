@@ -38,7 +38,15 @@ def test_workers_share_a_cap_survive_a_loss_and_match_one_process(study, server)
 
 def test_ctrl_c_leaves_no_worker(study_file, server):
     server.latency = 30
-    command = [sys.executable, "-c", "from folkmoot.cli.app import main; main()", "study", study_file]
+    # A suite that runs in the background ignores Ctrl-C, and so would its children.
+    start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    command = [
+        sys.executable,
+        "-c",
+        f"{start}; from folkmoot.cli.app import main; main()",
+        "study",
+        study_file,
+    ]
     with subprocess.Popen([*command, "--workers", "2"], stderr=subprocess.PIPE, text=True) as study:
         while len(server.requests) < 4 and study.poll() is None:
             time.sleep(0.05)
