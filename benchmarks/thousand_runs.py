@@ -22,7 +22,8 @@ MOST_GROWTH = 1.25  # of a process, from a third of the way through a sitting to
 TURNS = 7
 
 
-def measure(runs: int, workers: int, concurrency: int, *, memory: bool = False) -> dict:
+def measure(runs: int, workers: list[int], concurrency: int, *, memory: bool = False) -> dict:
+    """`workers` has a number for each of the three sittings."""
     with (
         TemporaryDirectory() as temporary,
         ScriptedServer(fail=0.1, latency=0.02, keep_requests=False) as server,
@@ -32,10 +33,13 @@ def measure(runs: int, workers: int, concurrency: int, *, memory: bool = False) 
         study |= {"model": server.model, "turns": TURNS, "memory": memory, "judges": ["measures"] * memory}
         (folder / "study.yaml").write_text(json.dumps(study))
         command = [sys.executable, "-c", "from folkmoot.cli.app import main; main()", "study", "study.yaml"]
-        command += ["--out", "out", "--workers", str(workers), "--concurrency", str(concurrency)]
+        command += ["--out", "out", "--concurrency", str(concurrency), "--workers"]
 
         started, calls = time.monotonic(), runs * TURNS
-        sittings = [_sit(command, folder, server, calls, stop) for stop in (calls // 5, calls * 2 // 5, None)]
+        sittings = [
+            _sit([*command, str(count)], folder, server, calls, stop)
+            for count, stop in zip(workers, (calls // 5, calls * 2 // 5, None), strict=True)
+        ]
         complete = sum(Run.read(run).status == "complete" for run in (folder / "out/runs").iterdir())
         figures = {
             "folders": len(list((folder / "out/runs").iterdir())),
@@ -100,6 +104,7 @@ if __name__ == "__main__":
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--concurrency", type=int, default=32)
     parser.add_argument("--memory", action="store_true", help="with memory and the measures, as by default")
-    result = measure(**vars(parser.parse_args()))
+    given = parser.parse_args()
+    result = measure(given.runs, [given.workers] * 3, given.concurrency, memory=given.memory)
     print(json.dumps(result, indent=1))
     sys.exit(bool(result["misses"]))

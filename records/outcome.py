@@ -38,14 +38,9 @@ class Outcome(Record):
             sum(turn.sees_from > 1 for turn in spoken),
             sum(turn.truncated for turn in spoken),
         )
-        # A record keeps what other models made of it, which must not be averaged in.
-        own = [score for score in run.scores if score.model in (None, run.scenario.judge_model)]
-        unfit = [
-            f"{each.judge}: {each.note}"
-            for each in run.judgings
-            if each.check == "failed" and each.model == run.scenario.judge_model
-        ]
-        scores = scores_of_the_whole(own) | _of_the_decision(run)
+        run = last_judged(run)
+        unfit = [f"{each.judge}: {each.note}" for each in run.judgings if each.check == "failed"]
+        scores = scores_of_the_whole(run.scores) | _of_the_decision(run)
         alongside = dict(zip(ALONGSIDE, counts, strict=True))
         return cls(status="complete", usage=run.usage, alongside=alongside, scores=scores, unscored=unfit)
 
@@ -62,6 +57,14 @@ class Outcome(Record):
     def with_journal(self, folder: Path) -> Self:
         """After a kill, the journal knows of calls that the record does not."""
         return self if self.status == "complete" else self.model_copy(update={"usage": Journal(folder).usage})
+
+
+def last_judged(run: Run) -> Run:
+    """A record keeps what earlier judge models made of it, which a study must not mix in."""
+    own = (None, run.scenario.judge_model)
+    scores = [score for score in run.scores if score.model in own]
+    judgings = [judging for judging in run.judgings if judging.model in own]
+    return run.model_copy(update={"scores": scores, "judgings": judgings})
 
 
 def dialogue_of(run: Run) -> Run:

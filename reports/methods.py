@@ -54,7 +54,7 @@ def _settings(study: StudyView) -> Iterator[str]:
 
 
 def _judging(runs: Sequence[Run]) -> Iterator[str]:
-    own = [each for run in runs for each in run.judgings if each.model in (None, run.scenario.judge_model)]
+    own = [each for run in runs for each in run.judgings]
     rated = [each for each in own if each.model and each.check != "failed"]
     if any(each.judge == "measures" for each in own):
         yield "Share of the floor, repetition and novelty were computed from words and sentence embeddings."

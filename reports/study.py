@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from folkmoot.records.outcome import Outcome, dialogue_of
+from folkmoot.records.outcome import Outcome, dialogue_of, last_judged
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot
 from folkmoot.records.turn import Turn
@@ -190,7 +190,7 @@ class StudyView:
     def read(self, slot: Slot) -> Run:
         """The run, as this report may show it."""
         run = Run.read(self.results.folder / RUNS / slot.run)
-        run = dialogue_of(run) if self.reflected else run
+        run = dialogue_of(run) if self.reflected else last_judged(run)
         return public_run(run) if self.public else run
 
 

@@ -49,9 +49,7 @@ def flow_charts(study: StudyView) -> dict[str, Chart]:
 
 
 def _flow_of(run: Run) -> list[Score]:
-    """As in the study's tables, what an earlier judge made of the run is left out."""
-    panels = [panel for panel in panels_of(run) if panel.judging.model in (None, run.scenario.judge_model)]
-    return next(iter(flows(panels)), [])
+    return next(iter(flows(panels_of(run))), [])
 
 
 def _pooled(cells: Iterable[Score]) -> list[Score]:

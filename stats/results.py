@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, Outcome, dialogue_of
+from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, Outcome, dialogue_of, last_judged
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.tables import write_table
@@ -127,7 +127,7 @@ class StudyResults:
         rows = (
             [*self._place(slot), slot.run, True, *(getattr(item, key) for key in keys)]
             for slot, run in self.read_runs()
-            for item in getattr(dialogue_of(run) if slot.speaker else run, part)
+            for item in getattr(dialogue_of(run) if slot.speaker else last_judged(run), part)
         )
         own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in keys]
         return _frame(rows, [*self._design, "run", "simulated", *own])

@@ -66,6 +66,8 @@ def test_the_scores_of_an_earlier_judge_stay_out_of_the_table(study):
     again, fresh = (run_study(study, judge_model="openai:second", out=out) for out in (None, "fresh"))
     assert again.folder == Path("runs/study")
     assert list(again.runs["dqi.total"]) == list(fresh.runs["dqi.total"])
+    assert again.scores.equals(fresh.scores)
+    assert "openai:first" not in (again.folder / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,9 @@ def test_ctrl_c_leaves_no_worker(study_file, server):
 
 
 def test_a_study_that_is_killed_twice_ends_whole():
-    assert runpy.run_path(str(BENCHMARK))["measure"](runs=24, workers=2, concurrency=4)["misses"] == []
+    assert (
+        runpy.run_path(str(BENCHMARK))["measure"](runs=24, workers=[2, 1, 1], concurrency=4)["misses"] == []
+    )
 
 
 def test_a_chat_model_stays_in_its_process(study):
