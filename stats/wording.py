@@ -34,7 +34,7 @@ def _contrast(comparison: Comparison, contrast: Contrast) -> str:
     if contrast.difference is None:
         return f"{level} cannot be compared with {control}, because {contrast.untested}"
     if contrast.untested:
-        return f"{level} less {control} is {difference}, with no test, because {contrast.untested}"
+        return f"{level} against {control} gave {difference}, with no test, because {contrast.untested}"
     evidence = f"95% interval {span(contrast.interval)}; {_p(comparison, contrast)}"
     if not contrast.detected:
         # Its interval then leaves out zero, which would otherwise read as a contradiction.
