@@ -53,6 +53,12 @@ def test_more_rounds_extend_the_runs(study, server):
     assert server.totals["calls"] == 4 * 9
 
 
+def test_scores_of_a_shorter_transcript_leave_the_table(study):
+    study |= {"judge_check": False, "replicates": 1}
+    assert "stance.shifted" in run_study(study, judges=["stance"]).runs
+    assert set(run_study(study, judges=["dqi"], rounds=3).scores["judge"]) == {"dqi"}
+
+
 def test_runs_that_await_more_rounds_do_not_pass_for_complete(study):
     run_study(study)
     partly = run_study(study, rounds=3, max_calls=24 + 4, concurrency=1)
