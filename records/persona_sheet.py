@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from folkmoot.records.document import Document
+from folkmoot.records.grids import WORKBOOKS
 from folkmoot.records.tables import read_table
 
 _SEPARATORS = {"knows": r"[|\n]", "briefing": r"[|\n]", "reasoning": r"[|\n,]"}
@@ -14,7 +15,7 @@ def expand_persona_sheet(document: Document, path: Path) -> None:
     """Put the sheet's rows in place of `personas`, so that a mistake names the sheet's line."""
     table = read_table(path, expect=["name"])
     cards = [_card(row, path.parent) for row in table.rows]
-    if path.suffix.lower() == ".xlsx":
+    if path.suffix.lower() in WORKBOOKS:
         _restore_per_cents([card for card in cards if "conviction" in card])
     document.set("personas", cards, str(path))
     document.origins |= {("personas", place): f"{path}:{line}" for place, line in enumerate(table.lines)}
