@@ -61,6 +61,8 @@ class LiveRun:
         print(printable(f"{run.scenario.topic}\nSimulated by {models}."), flush=True)
         if run.turns:
             print(f"Going on from {counted(len(run.turns), 'saved turn')}.", file=sys.stderr)
+        if not run.ended_by and (run.scenario.briefing or any(each.briefing for each in run.scenario.cast)):
+            print("Indexing the briefings. A long one takes a while.", file=sys.stderr)
         for turn in run.turns:
             self.show(turn)
         self._resume()

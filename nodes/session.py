@@ -32,6 +32,7 @@ class Session:
     journal: Journal
     earlier: Run | None = None  # the record to go on from
     limits: Limits | None = None  # shared by the runs of a study
+    open_memory: "Memory | None" = None
 
     def __post_init__(self) -> None:
         self.templates = Templates(self.scenario.prompts)
@@ -45,7 +46,6 @@ class Session:
             limits=self.limits,
         )
         self._plugins: dict[tuple[str, str], Plugin] = {}
-        self._memory: Memory | None = None
 
     async def check_prices(self) -> None:
         """Refuse a `max_cost` that cannot apply to some model, before another model has been paid."""
@@ -88,18 +88,18 @@ class Session:
         return Embedder(self.objects.embeddings)
 
     async def memory(self) -> "Memory":
-        if self._memory is None:
-            opened = await asyncio.to_thread(self._open_memory)
-            self._memory = self._memory or opened  # another speaker may have been quicker
-        return self._memory
+        if self.open_memory is None:
+            opened = await asyncio.to_thread(self._new_memory)
+            self.open_memory = self.open_memory or opened  # another speaker may have been quicker
+        return self.open_memory
 
-    def _open_memory(self) -> "Memory":
+    def _new_memory(self) -> "Memory":
         from folkmoot.memory.recall import Memory
         from folkmoot.memory.sources import load_sources
 
         return Memory(self.embedder, load_sources(self.scenario))
 
     def close(self) -> None:
-        if self._memory is not None:
-            self._memory.close()
-            self._memory = None
+        if self.open_memory is not None:
+            self.open_memory.close()
+            self.open_memory = None

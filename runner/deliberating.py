@@ -90,7 +90,7 @@ async def advance(
     run, question = current.run, None
     # The graph gets no old scores, since they hold only while the transcript does not grow.
     earlier = run.model_copy(update={"turns": list(run.turns), "scores": [], "judgings": []})
-    session = Session(run.scenario, setup.objects, current.journal, earlier, limits)
+    session = Session(run.scenario, setup.objects, current.journal, earlier, limits, current.memory)
     try:
         await session.check_prices()
         async for step in graph.astream({}, {"configurable": {SESSION: session}}, stream_mode="updates"):
@@ -108,7 +108,9 @@ async def advance(
             run.turns.pop()
         raise
     finally:
-        session.close()
+        if not question:
+            session.close()
+        current.memory = session.open_memory
     if not question and not run.error:
         run.status = "complete"
     return question

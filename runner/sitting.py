@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from folkmoot.nodes.people import Question, note_answer
 from folkmoot.records.errors import FolkmootError, InputError
@@ -12,6 +13,9 @@ from folkmoot.records.journal import Journal
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.runner.blocking import wait_for
 from folkmoot.runner.folder import locked
+
+if TYPE_CHECKING:
+    from folkmoot.memory.recall import Memory
 
 Ask = Callable[[Question], str | Awaitable[str]]
 Work = Callable[[], Awaitable[Question | None]]
@@ -26,6 +30,7 @@ class Sitting:
     folder: Path
     run: Run  # the work changes it as it goes
     journal: Journal
+    memory: "Memory | None" = None  # kept while a person is asked, or every answer would index it all again
 
     def save(self) -> None:
         self.run.usage = self.journal.usage

@@ -98,3 +98,11 @@ def test_people_take_part_through_checkpoints_across_restarts(server, town):
     assert [len(ballot.ranking) for ballot in run.decision.cast()] == [2, 1, 3]
     assert run.decision.said("minority")[0].text == "It costs too much."
     assert run.usage.calls == len(server.requests) == 9
+
+
+def test_memory_is_indexed_once_however_often_a_person_is_asked(town, monkeypatch):
+    opened = []
+    monkeypatch.setattr("folkmoot.memory.sources.load_sources", lambda scenario: opened.append(1) or [])
+    run = deliberate(town, moderator="human", memory=True, ask=lambda question: "")
+    assert run.turns[-1].recalled
+    assert len(opened) == 1
