@@ -23,6 +23,7 @@ from folkmoot.stats.design import Codes, Floats
 MAX_BYTES = 50 * MEGABYTE
 MAX_TERMS = 20_000  # of each kind
 WAVES = 8192  # random Fourier features: a Gaussian kernel on embeddings, with no text's embedding to store
+OPENING = 25  # words
 TEXTS_AT_ONCE = 2000
 
 Vectors = NDArray[np.floating]
@@ -38,6 +39,11 @@ _fragments: Callable[[str], list[str]] = CountVectorizer(
 ).build_analyzer()
 
 
+def _openings(text: str) -> list[str]:
+    """Where a speaker turns to those who spoke before."""
+    return _phrases(" ".join(text.split(maxsplit=OPENING)[:OPENING]))
+
+
 class Features(Record):
     """The terms of one training set, each with its rarity (inverse document frequency)."""
 
@@ -45,6 +51,7 @@ class Features(Record):
 
     phrases: dict[str, float]  # words, pairs of words and question marks
     fragments: dict[str, float]  # two to five characters of a word
+    openings: dict[str, float]  # the phrases of its first words
 
     @classmethod
     def learn(cls, texts: Sequence[str]) -> Self:
@@ -54,17 +61,18 @@ class Features(Record):
             rarity = 1 + np.log((1 + len(texts)) / (1 + np.array(list(shared.values()))))
             return dict(zip(shared, rarity.round(4).tolist(), strict=True))
 
-        return cls(phrases=rarities(_phrases), fragments=rarities(_fragments))
+        return cls(phrases=rarities(_phrases), fragments=rarities(_fragments), openings=rarities(_openings))
 
     @property
     def width(self) -> int:
-        return 1 + WAVES + len(self.phrases) + len(self.fragments)
+        return 1 + WAVES + len(self.phrases) + len(self.fragments) + len(self.openings)
 
     def of(self, texts: Sequence[str], vectors: Vectors) -> tuple[Floats, sparse.csr_array]:
         """A row a text: its length and meaning, and its terms by TF-IDF."""
         meaning = RBFSampler(n_components=WAVES, random_state=0).fit_transform(vectors.astype(np.float32))
         blocks = [sparse.csr_array((len(texts), 0))]
-        for terms_of, rarity in ((_phrases, self.phrases), (_fragments, self.fragments)):
+        kinds = {_phrases: self.phrases, _fragments: self.fragments, _openings: self.openings}
+        for terms_of, rarity in kinds.items():
             if rarity:
                 counts = CountVectorizer(analyzer=terms_of, vocabulary=list(rarity)).transform(texts)
                 blocks.append(normalize(counts.log1p().multiply(list(rarity.values()))))

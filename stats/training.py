@@ -1,7 +1,8 @@
 """Training a classifier, with every setting chosen from the examples that it is given.
 
 A ridge regression scores each code. What it would score a text without having seen that text's group has a
-closed form, and those held-out scores settle the rest: the penalty, the chances, and how to choose a code.
+closed form, and those held-out scores settle the rest: the penalty, whether a text's opening counts apart,
+the chances, and how to choose a code.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from folkmoot.stats.coder import TEXTS_AT_ONCE, Classifier, Features, Vectors, c
 from folkmoot.stats.design import Codes, Floats
 
 PENALTIES = (0.5, 1.5, 4.5, 13.5)
+OPENING_WEIGHTS = (0.0, 1.25)
 INTERCEPT = 1000.0  # added to every dot product: a constant feature so large that it goes unpenalised
 ROUNDS = 20
 
@@ -24,14 +26,26 @@ def train(texts: Sequence[str], vectors: Vectors, codes: np.ndarray, group: Code
     count = -(-len(texts) // TEXTS_AT_ONCE)
     parts = [np.argsort(code, kind="stable")[start::count] for start in range(count)]
     features = Features.learn([texts[row] for row in parts[0]])
-    weights = np.zeros((len(PENALTIES), features.width, len(distinct)))
-    intercepts = np.zeros((len(PENALTIES), len(distinct)))
-    held_out = np.zeros((len(PENALTIES), *truth.shape))
+    settings = len(OPENING_WEIGHTS) * len(PENALTIES)
+    weights = np.zeros((settings, features.width, len(distinct)))
+    intercepts = np.zeros((settings, len(distinct)))
+    held_out = np.zeros((settings, *truth.shape))
     for rows in parts:
         dense, terms = features.of([texts[row] for row in rows], vectors[rows])
-        products = dense @ dense.T + (terms @ terms.T).toarray() + INTERCEPT
-        for place, (duals, scores) in enumerate(_ridges(products, truth[rows], group[rows])):
-            weights[place] += np.vstack([dense.T @ duals, terms.T @ duals]) / count
+        edge = terms.shape[1] - len(features.openings)
+        whole, opening = terms[:, :edge], terms[:, edge:]
+        products = dense @ dense.T + (whole @ whole.T).toarray() + INTERCEPT
+        ridges = (
+            (weight, *ridge)
+            for weight in OPENING_WEIGHTS
+            for ridge in _ridges(
+                products + weight * (opening @ opening.T).toarray(), truth[rows], group[rows]
+            )
+        )
+        for place, (weight, duals, scores) in enumerate(ridges):
+            weights[place] += (
+                np.vstack([dense.T @ duals, whole.T @ duals, weight * opening.T @ duals]) / count
+            )
             intercepts[place] += INTERCEPT * duals.sum(axis=0) / count
             held_out[place, rows] = scores
 
