@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from folkmoot.graphs.judging import build_judging as build_judging
     from folkmoot.graphs.reflection import build_reflection as build_reflection
     from folkmoot.graphs.state import record_of as record_of
+    from folkmoot.models.errors import NoAnswer as NoAnswer
     from folkmoot.models.scripted import ScriptedServer as ScriptedServer
     from folkmoot.nodes.judges.case import Case as Case
     from folkmoot.nodes.reasoning.mind import Mind as Mind
@@ -38,12 +39,15 @@ if TYPE_CHECKING:
     from folkmoot.runner.saved import load as load
     from folkmoot.runner.study.running import arun_study as arun_study
     from folkmoot.runner.study.running import run_study as run_study
+    from folkmoot.stats.compare import compare as compare
+    from folkmoot.stats.study import compare_study as compare_study
 
 _MODULES = {
     "graphs.deliberation": ["build_deliberation"],
     "graphs.judging": ["build_judging"],
     "graphs.reflection": ["build_reflection"],
     "graphs.state": ["record_of"],
+    "models.errors": ["NoAnswer"],
     "models.scripted": ["ScriptedServer"],
     "nodes.judges.case": ["Case"],
     "nodes.reasoning.mind": ["Mind"],
@@ -63,6 +67,8 @@ _MODULES = {
     "runner.reporting": ["report"],
     "runner.saved": ["load"],
     "runner.study.running": ["run_study", "arun_study"],
+    "stats.compare": ["compare"],
+    "stats.study": ["compare_study"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

@@ -4,6 +4,7 @@ The libraries take one sample a call, and a thousand calls of each would take ma
 """
 
 from functools import partial
+from typing import Final
 
 import krippendorff
 import numpy as np
@@ -15,6 +16,8 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from folkmoot.stats.design import Codes, Floats
 
 ALPHA_CELLS = 20_000_000  # krippendorff holds items × codes × codes numbers at once
+
+_LEVELS: Final = ("nominal", "ordinal", "interval")
 
 
 def from_libraries(places: Codes, confusion: Codes, scale: Floats | None) -> dict[str, Floats]:
@@ -29,7 +32,7 @@ def from_libraries(places: Codes, confusion: Codes, scale: Floats | None) -> dic
         if np.ptp(places, axis=1).all():
             found |= {"pearson": stats.pearsonr(*values)[0], "spearman": stats.spearmanr(*values)[0]}
     if places.shape[1] * confusion.size <= ALPHA_CELLS:
-        for level in ("nominal",) if scale is None else ("nominal", "ordinal", "interval"):
+        for level in _LEVELS[:1] if scale is None else _LEVELS:
             found[f"alpha_{level}"] = krippendorff.alpha(values, level_of_measurement=level)
     return {name: np.array([value]) for name, value in found.items()}
 
