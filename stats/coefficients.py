@@ -4,7 +4,7 @@ The libraries take one sample a call, and a thousand calls of each would take ma
 """
 
 from functools import partial
-from typing import Final
+from typing import Literal
 
 import krippendorff
 import numpy as np
@@ -17,7 +17,7 @@ from folkmoot.stats.design import Codes, Floats
 
 ALPHA_CELLS = 20_000_000  # krippendorff holds items × codes × codes numbers at once
 
-_LEVELS: Final = ("nominal", "ordinal", "interval")
+_LEVELS: tuple[Literal["nominal", "ordinal", "interval"], ...] = ("nominal", "ordinal", "interval")
 
 
 def from_libraries(places: Codes, confusion: Codes, scale: Floats | None) -> dict[str, Floats]:
