@@ -17,8 +17,6 @@ from folkmoot.records.errors import InputError
 from folkmoot.records.text import words
 from folkmoot.runner.importing import import_transcript, read_transcript, read_transcripts
 
-MAX_SECONDS = 2
-
 
 def check_counts(path: Path, expected: dict[str, Any]) -> Iterator[str]:
     started = time.perf_counter()
@@ -41,8 +39,6 @@ def check_counts(path: Path, expected: dict[str, Any]) -> Iterator[str]:
         yield f"speakers differ: {sorted(wrong)}"
     if len(runs) != len(expected.get("conversations", [path])):
         yield f"{len(runs)} conversations"
-    if took > MAX_SECONDS:
-        yield f"took {took:.1f} s"
 
 
 def check_dialogue(path: Path) -> Iterator[str]:

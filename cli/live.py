@@ -1,6 +1,5 @@
 """The terminal's view of a run: turns to stdout as they come, progress to stderr."""
 
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
+from folkmoot.cli.tables import printable
 from folkmoot.models.limits import cap_met
 from folkmoot.nodes.people import Question
 from folkmoot.nodes.progress import Progress
@@ -26,12 +26,6 @@ from folkmoot.reports.wording import ENDINGS, cost, figure, section_of, title
 from folkmoot.runner.sitting import Sitting
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Text that cannot move the cursor or recolour the terminal."""
-    return _CONTROL_CHARACTERS.sub("", text)
 
 
 def describe_usage(usage: Usage) -> str:

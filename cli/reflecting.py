@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Iterator
 
-from folkmoot.cli.live import ask_in_terminal, printable
+from folkmoot.cli.live import ask_in_terminal
 from folkmoot.cli.scores import figure
-from folkmoot.cli.tables import print_table
+from folkmoot.cli.tables import print_table, printable
 from folkmoot.nodes.people import Question
 from folkmoot.records.reflection import Reflection
 

@@ -9,8 +9,8 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from folkmoot.cli.live import describe_usage, printable
-from folkmoot.cli.tables import print_list, print_table
+from folkmoot.cli.live import describe_usage
+from folkmoot.cli.tables import print_list, print_table, printable
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score

@@ -5,7 +5,7 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from folkmoot.cli.live import describe_usage
-from folkmoot.cli.tables import print_list, print_table, shown
+from folkmoot.cli.tables import print_list, print_table, printable
 from folkmoot.records.outcome import ALONGSIDE
 from folkmoot.records.study import StudyRecord
 from folkmoot.records.text import counted
@@ -21,15 +21,15 @@ MOST_LINES = 6  # of a list that could be long
 
 
 def describe_design(record: StudyRecord) -> str:
-    return shown(f"{record.name}: {record.grid} = {counted(len(record.slots), 'run')}.")
+    return printable(f"{record.name}: {record.grid} = {counted(len(record.slots), 'run')}.")
 
 
 def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
     record, study = ledger.plan.record, ledger.plan.study
     print(describe_design(record))
     sources = "Transcripts" if study.transcripts else "Scenarios"
-    print(shown(f"{sources}: {shorten(', '.join(record.scenarios), 400)}"))
-    print(shown(f"Models: {', '.join(record.models)}"), end="\n\n")
+    print(printable(f"{sources}: {shorten(', '.join(record.scenarios), 400)}"))
+    print(printable(f"Models: {', '.join(record.models)}"), end="\n\n")
     factors = list(record.factors) or ["condition"]
     rows = [
         [*(each.levels.values() or ["all"]), f"{each.runs:,}", f"{each.left:,}", *_figures(each.usage)]
@@ -41,13 +41,13 @@ def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
     print_table("Cells", columns, rows, len(factors))
 
     for each in forecast.differences:
-        print(shown(f"{each.factor}: {each.level}, against {each.control}"))
+        print(printable(f"{each.factor}: {each.level}, against {each.control}"))
         lines = [f"{key}: {value}" for key, value in each.keys.items()]
         for sign, changed in (("+", each.added), ("-", each.dropped)):
             lines += _first_of([f"{sign}   {line}" for line in changed])
         if not each.added and not each.dropped:
             lines.append("The instructions are worded the same.")
-        print(*(f"  {shown(line[:160])}{'…' * (len(line) > 160)}" for line in lines), "", sep="\n")
+        print(*(f"  {printable(line[:160])}{'…' * (len(line) > 160)}" for line in lines), "", sep="\n")
 
     calls, read, written, cost = _figures(usage := forecast.usage)
     print(f"Estimate: {calls} calls, {read} tokens in, {written} out, cost {cost}.")
@@ -67,7 +67,7 @@ def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
 
 def print_results(results: StudyResults) -> None:
     record = results.record
-    print(describe_design(record), shown(f"Simulated by {', '.join(record.models)}."), end="\n\n")
+    print(describe_design(record), printable(f"Simulated by {', '.join(record.models)}."), end="\n\n")
     _print_conditions(results)
     errors = Counter(outcome.error for outcome in results.outcomes.values() if outcome.status == "failed")
     print_list("Failures", _first_of([f"{counted(n, 'run')}: {error}" for error, n in errors.most_common()]))

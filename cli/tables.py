@@ -20,12 +20,12 @@ def print_table(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, name in enumerate(columns):
         table.add_column(
-            Text(shown(name)), justify="left" if place < text_columns else "right", overflow="fold"
+            Text(printable(name)), justify="left" if place < text_columns else "right", overflow="fold"
         )
     for row in rows:
-        table.add_row(*(Text(shown(cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     console = Console(width=None if sys.stdout.isatty() else UNWRAPPED)
-    console.print(Text(shown(title), style="bold"))
+    console.print(Text(printable(title), style="bold"))
     console.print(table)
     console.print()
 
@@ -33,8 +33,9 @@ def print_table(
 def print_list(title: str, lines: Sequence[str]) -> None:
     """Print sentences under a title, or nothing if there are none."""
     if lines:
-        print(shown(title), *(f"- {shown(line)}" for line in lines), "", sep="\n")
+        print(printable(title), *(f"- {printable(line)}" for line in lines), "", sep="\n")
 
 
-def shown(value: object) -> str:
-    return _CONTROL_CODES.sub("\ufffd", str(value))
+def printable(value: object) -> str:
+    """Text that cannot move the cursor or recolour the terminal."""
+    return _CONTROL_CODES.sub("", str(value))

@@ -76,6 +76,14 @@ class Caller:
         """The cap that the calls so far have met. A resumed run meets it where the first one did."""
         return cap_met(self._used.calls, self._used.cost, *self._caps)
 
+    async def check_price(self, model: str) -> None:
+        """A cap on cost that silently never applied would be worse than none."""
+        if not model.startswith("local:") and (await self._connect(model)).price is None:
+            raise InputError(
+                f"max_cost cannot apply, since the price of {model} is unknown. "
+                "Set FOLKMOOT_PRICE to INPUT,OUTPUT in US dollars a million tokens, or use max_calls."
+            )
+
     async def say(
         self,
         messages: Sequence[Message],
@@ -181,11 +189,8 @@ class Caller:
         limits = self._limits or await (await loop_scope()).once(Limits, _default_limits)
         connection = await self._connect(model := request["model"])
         connection.quirks.thinks |= model in self._thinkers
-        if connection.price is None and (self._caps[1], limits.max_cost) != (None, None):
-            raise InputError(
-                f"max_cost cannot apply, since the price of {model} is unknown. "
-                "Set FOLKMOOT_PRICE to INPUT,OUTPUT in US dollars a million tokens, or use max_calls."
-            )
+        if (self._caps[1], limits.max_cost) != (None, None):
+            await self.check_price(model)
         call = await send(connection, place, request, limits, self._permit)
         self._journal.add(call)  # one short append, cheaper than a hop to a thread
         return call

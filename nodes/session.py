@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING
 
 from folkmoot.models.caller import Caller
 from folkmoot.models.limits import Limits
-from folkmoot.models.prices import FREE
-from folkmoot.models.providers import adopt, connect
 from folkmoot.nodes.objects import Objects
 from folkmoot.nodes.prompting import Prompter
 from folkmoot.nodes.registry import Plugin, Registry
 from folkmoot.nodes.view import Room
 from folkmoot.prompts.templates import Templates
 from folkmoot.records.base import Choice
-from folkmoot.records.errors import InputError
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
@@ -56,15 +53,7 @@ class Session:
         if any(judge.name != "measures" for judge in scenario.judges):
             models.append(scenario.judge_model)
         for model in dict.fromkeys(filter(None, models)):
-            if own := self.objects.models.get(model):
-                price = (await asyncio.to_thread(adopt, model, own)).price
-            else:
-                price = (await connect(model)).price if model.startswith("openai:") else FREE
-            if price is None:
-                raise InputError(
-                    f"max_cost cannot apply, since the price of {model} is unknown. "
-                    "Set FOLKMOOT_PRICE to INPUT,OUTPUT in US dollars a million tokens, or use max_calls."
-                )
+            await self.caller.check_price(model)
 
     def plugin(self, registry: Registry, choice: Choice) -> Plugin:
         key = (registry.kind, repr(choice))

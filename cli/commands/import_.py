@@ -37,7 +37,7 @@ def command(
     ] = None,
 ) -> None:
     """Turn a transcript into a run record, to judge or reflect on."""
-    from folkmoot.cli.live import printable
+    from folkmoot.cli.tables import printable
     from folkmoot.records.run import Run
     from folkmoot.runner.importing import import_transcript, key_file
 
