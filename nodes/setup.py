@@ -28,6 +28,7 @@ from folkmoot.records.scenario import MAX_PERSONAS, MAX_TURNS, Scenario
 
 ScenarioSource = str | Path | Scenario | Mapping[str, Any] | Document
 VERSION = version("folkmoot")
+TINY_MAX_TOKENS = 60  # it never stops by itself, and drifts further the longer it goes on
 
 
 class Change(NamedTuple):
@@ -150,6 +151,8 @@ def _resolve_models(scenario: Scenario, document: Document, objects: Objects) ->
             with _at(document, *path):
                 check_name(model)
     scenario.model = scenario.model or default_model()
+    if scenario.model == "local:tiny" and "max_tokens" not in scenario.sampling.model_fields_set:
+        scenario.sampling = scenario.sampling.model_copy(update={"max_tokens": TINY_MAX_TOKENS})
     scenario.moderator_model = scenario.moderator_model or scenario.model
     scenario.judge_model = scenario.judge_model or scenario.model
 

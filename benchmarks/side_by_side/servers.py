@@ -18,6 +18,7 @@ from folkmoot.models.scripted import Request, ScriptedServer
 
 Served = AbstractContextManager[tuple[str, Mapping[str, int]]]
 TOKENS = 139  # a reply
+LLAMA_TOKENS = 100  # fewer, to keep those rows to minutes on two cores
 
 
 @contextmanager
@@ -45,7 +46,7 @@ def llama_cpp() -> Iterator[tuple[str, Mapping[str, int]]]:
     model = asyncio.run(serve("tiny"))
     totals: Counter[str] = Counter()
     equal_output = {
-        "max_tokens": TOKENS,
+        "max_tokens": LLAMA_TOKENS,
         "ignore_eos": True,
         "grammar": "root ::= [a-z ,]+",
         "temperature": 0.7,

@@ -44,7 +44,7 @@ personas:
     background: Studies what automation does to wages.
     position: I prefer a levy on AI art to a ban, so that the gains are shared with the artists who lose work.
 rounds: 5
-sampling: {temperature: 0.7, max_tokens: 200}
+sampling: {temperature: 0.7}
 judges: [measures, dqi, stance]
 themes:
   livelihood and authenticity: Artists' jobs, income and consent, and the worth of work made by a human.

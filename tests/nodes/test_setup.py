@@ -146,3 +146,9 @@ def test_turns_alone_set_the_length_also_from_python():
 @pytest.mark.parametrize("name", presets("scenarios"))
 def test_every_preset_resolves(name):
     assert set_up(name).scenario.size >= 2
+
+
+def test_the_tiny_model_speaks_briefly_unless_told_otherwise():
+    tiny = GOOD + "model: local:tiny\n"
+    lengths = [read(text).sampling.max_tokens for text in (tiny, tiny + "sampling: {max_tokens: 300}", GOOD)]
+    assert lengths == [60, 300, 300]
