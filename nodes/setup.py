@@ -88,10 +88,8 @@ def set_up(source: ScenarioSource, *changes: Change) -> Setup:
         expand_files()
 
     scenario = document.validate(Scenario)
-    scenario.digests, scenario.cast_by_model = (
-        {},
-        False,
-    )  # a record's scenario may be given again, and changed
+    # A record's scenario may be given again, and changed.
+    scenario.digests, scenario.cast_by_model = {}, False
     _check_size(scenario, document)
     _resolve_models(scenario, document, objects)
     for name, template in scenario.prompts.items():
