@@ -76,7 +76,7 @@ def test_a_damaged_coder_is_refused(damage):
     about = {"dimension": "tone", "embedder": "noise", "examples": 20, "macro_f1": 1, "kappa": 1}
     sound = {
         "codes": [0, 1],
-        "features": {"phrases": {}, "fragments": {}},
+        "features": {"phrases": {}, "fragments": {}, "openings": {}},
         "weights": [[0] * (1 + WAVES)] * 2,
     }
     sound |= {"biases": [0, 0], "bars": [0, 0], "stakes": [1, 1]}
