@@ -85,7 +85,6 @@ class Floor:
             reasoning=draft.get("reasoning", {}),
             thinking=thinking,
             nudge=self.nudge,
-            first=not view.turns,
             final_position=self.final_round and "final_position" in scenario.rules,
             actions=scenario.actions,
             mirrored=scenario.perspective == "mirrored",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from folkmoot.records.scenario import Scenario
-from folkmoot.records.turn import Turn
+from folkmoot.records.turn import OFF_THE_FLOOR, Turn
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Progress:
 
     @classmethod
     def of(cls, scenario: Scenario, turns: Sequence[Turn]) -> "Progress":
-        floor = [turn for turn in turns if turn.kind not in ("moderator", "closing")]
+        floor = [turn for turn in turns if turn.kind not in OFF_THE_FLOOR]
         gone = {turn.speaker for turn in floor if turn.kind == "leave"} if scenario.actions else set()
         present = [persona.name for persona in scenario.cast if persona.name not in gone]
         return cls(floor, present, scenario.turn_limit - len(floor), scenario.size)

@@ -75,11 +75,16 @@ class Room:
         return View(self.labels, self.roster, self._cards[name] if name else None, heard)
 
 
+def seat_letter(place: int) -> str:
+    """A to Z, and then numbers."""
+    return ascii_uppercase[place] if place < len(ascii_uppercase) else str(place + 1)
+
+
 def _labels(scenario: Scenario, cast: Sequence[Persona]) -> dict[str, str]:
     labels: dict[str, str] = {}
     holders = Counter(tidy_name(persona.role).casefold() for persona in cast)
     for place, persona in enumerate(cast):
-        letter = ascii_uppercase[place] if place < len(ascii_uppercase) else place + 1
+        letter = seat_letter(place)
         role = tidy_name(persona.role)
         if scenario.relationship == "stranger" or (scenario.identity == "role" and not role):
             labels[persona.name] = f"Speaker {letter}"

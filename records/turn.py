@@ -8,6 +8,7 @@ from folkmoot.records.base import Record
 from folkmoot.records.text import estimate_tokens
 
 Kind = Literal["speech", "action", "gesture", "pass", "leave", "closing", "moderator"]
+OFF_THE_FLOOR = ("moderator", "closing")
 
 
 class Recollection(Record):
@@ -40,7 +41,7 @@ class PublicTurn:
     @property
     def takes_the_floor(self) -> bool:
         """Whether it counts towards a round: a participant's turn in the discussion itself."""
-        return self.kind not in ("moderator", "closing")
+        return self.kind not in OFF_THE_FLOOR
 
 
 class Turn(Record):

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from string import ascii_uppercase
 
 from folkmoot.nodes.prompting import line
-from folkmoot.nodes.view import Room
+from folkmoot.nodes.view import Room, seat_letter
 from folkmoot.records.addressing import named_in
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
@@ -57,10 +56,7 @@ class Blinded:
         self.turns = [t for t in turns_of(run) if t.takes_the_floor and not (named and t.kind == "pass")]
         names = dict.fromkeys([*(p.name for p in run.scenario.cast), *(t.speaker for t in self.turns)])
         self.labels = {
-            name: name
-            if named
-            else f"Speaker {ascii_uppercase[seat] if seat < len(ascii_uppercase) else seat + 1}"
-            for seat, name in enumerate(names)
+            name: name if named else f"Speaker {seat_letter(seat)}" for seat, name in enumerate(names)
         }
         self.names = {label: name for name, label in self.labels.items()}
         roles: dict[str, str] = {}
