@@ -12,6 +12,8 @@ from folkmoot.records.document import parse_yaml
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The examples of release 0.1.0's manual, which must keep working. Never rewrite them.
+RELEASE = ROOT / "tests/release"
 BLOCK = re.compile(r"^```(python|yaml|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
 OTHER_PROVIDER = re.compile(r"\b(?:local|ollama|lmstudio):(?=\w)")
@@ -19,12 +21,18 @@ NOT_OURS = ("pip ", "pytest", "export ")  # .ci/run installs and tests as the RE
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+    "page",
+    [
+        page
+        for page in [*PAGES, *sorted(RELEASE.glob("manual/*.md"))]
+        if BLOCK.search(page.read_text("utf-8"))
+    ],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
 def test_examples(page, cli, server, monkeypatch):
     monkeypatch.setenv("FOLKMOOT_MODEL", server.model)
     server.words = 12
-    shutil.copytree(ROOT / "examples", "examples")
+    shutil.copytree((RELEASE if RELEASE in page.parents else ROOT) / "examples", "examples")
     namespace = {"__name__": "manual"}
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         code = OTHER_PROVIDER.sub("openai:", block)
