@@ -7,19 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from folkmoot.config.forms import Settings as Settings
+    from folkmoot.engine.context import RunContext as RunContext
     from folkmoot.graphs.deliberation import build_deliberation as build_deliberation
+    from folkmoot.graphs.deliberation import deliberation_builder as deliberation_builder
     from folkmoot.graphs.judging import build_judging as build_judging
     from folkmoot.graphs.reflection import build_reflection as build_reflection
-    from folkmoot.graphs.state import record_of as record_of
     from folkmoot.models.errors import NoAnswer as NoAnswer
-    from folkmoot.models.scripted import ScriptedServer as ScriptedServer
     from folkmoot.nodes.judges.case import Case as Case
     from folkmoot.nodes.reasoning.mind import Mind as Mind
+    from folkmoot.nodes.state import DeliberationState as DeliberationState
+    from folkmoot.nodes.state import record_of as record_of
     from folkmoot.nodes.table import Move as Move
     from folkmoot.nodes.table import Table as Table
     from folkmoot.presets.sotopia import read_sotopia as read_sotopia
     from folkmoot.records.errors import FolkmootError as FolkmootError
     from folkmoot.records.errors import InputError as InputError
+    from folkmoot.records.journal import Journal as Journal
     from folkmoot.records.journal import read_journal as read_journal
     from folkmoot.records.persona import Persona as Persona
     from folkmoot.records.run import Run as Run
@@ -37,24 +41,27 @@ if TYPE_CHECKING:
     from folkmoot.runner.reflecting import reflect as reflect
     from folkmoot.runner.reporting import report as report
     from folkmoot.runner.saved import load as load
-    from folkmoot.runner.study.running import arun_study as arun_study
-    from folkmoot.runner.study.running import run_study as run_study
     from folkmoot.stats.compare import compare as compare
     from folkmoot.stats.study import compare_study as compare_study
+    from folkmoot.studies.running import arun_study as arun_study
+    from folkmoot.studies.running import run_study as run_study
+    from folkmoot.testing.server import ScriptedServer as ScriptedServer
 
 _MODULES = {
-    "graphs.deliberation": ["build_deliberation"],
+    "graphs.deliberation": ["build_deliberation", "deliberation_builder"],
+    "config.forms": ["Settings"],
+    "engine.context": ["RunContext"],
     "graphs.judging": ["build_judging"],
     "graphs.reflection": ["build_reflection"],
-    "graphs.state": ["record_of"],
+    "nodes.state": ["DeliberationState", "record_of"],
     "models.errors": ["NoAnswer"],
-    "models.scripted": ["ScriptedServer"],
+    "testing.server": ["ScriptedServer"],
     "nodes.judges.case": ["Case"],
     "nodes.reasoning.mind": ["Mind"],
     "nodes.table": ["Move", "Table"],
     "presets.sotopia": ["read_sotopia"],
     "records.errors": ["FolkmootError", "InputError"],
-    "records.journal": ["read_journal"],
+    "records.journal": ["Journal", "read_journal"],
     "records.persona": ["Persona"],
     "records.run": ["Run"],
     "records.scenario": ["Scenario"],
@@ -66,7 +73,7 @@ _MODULES = {
     "runner.reflecting": ["reflect", "areflect"],
     "runner.reporting": ["report"],
     "runner.saved": ["load"],
-    "runner.study.running": ["run_study", "arun_study"],
+    "studies.running": ["run_study", "arun_study"],
     "stats.compare": ["compare"],
     "stats.study": ["compare_study"],
 }

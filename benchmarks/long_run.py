@@ -18,11 +18,11 @@ from typing import Any
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from folkmoot import ScriptedServer, build_deliberation, deliberate
-from folkmoot.models.invented import invent_text
-from folkmoot.models.script import Request, Scripted
 from folkmoot.nodes.reasoning.mro import CANDIDATES
 from folkmoot.records.files import MEGABYTE
 from folkmoot.records.text import estimate_tokens
+from folkmoot.testing.invented import invent_text
+from folkmoot.testing.script import Request, Scripted
 
 TURN_TOKENS = 140
 MAX_INPUT_TOKENS = 1_700_000  # in 350 turns without reasoning

@@ -17,8 +17,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from folkmoot import ScriptedServer, deliberate
-from folkmoot.models.script import Request
 from folkmoot.records.text import estimate_tokens, sentences
+from folkmoot.testing.script import Request
 
 NAMES = ["Ana", "Ben", "Chloe", "Dev", "Elif", "Femi", "Gus"]
 POSITION = "I want a fair and workable immigration policy for Europe."

@@ -15,8 +15,8 @@ from statistics import mean
 from scipy import stats
 
 from folkmoot import Run, deliberate
+from folkmoot.config.scenarios import set_up
 from folkmoot.nodes.repetition import repeated_phrases
-from folkmoot.nodes.setup import set_up
 from folkmoot.records.text import words
 
 ARMS = list(product(("round_robin", "facilitator"), (False, True)))

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from folkmoot import Run, ScriptedServer, deliberate
-from folkmoot.models.script import Request
-from folkmoot.nodes.setup import set_up
+from folkmoot.config.scenarios import set_up
 from folkmoot.presets.catalogue import open_scenarios
 from folkmoot.prompts.templates import quoted
+from folkmoot.testing.script import Request
 
 PAIRINGS = 450
 EVERY = 10

@@ -13,17 +13,17 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from folkmoot.cli.tables import printable
+from folkmoot.engine.people import Question
+from folkmoot.engine.progress import Progress
+from folkmoot.engine.visibility import Visibility
 from folkmoot.models.limits import cap_met
-from folkmoot.nodes.people import Question
-from folkmoot.nodes.progress import Progress
-from folkmoot.nodes.view import Room
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 from folkmoot.reports.panels import Panel, headlines, panels_of
 from folkmoot.reports.wording import ENDINGS, cost, figure, section_of, title
-from folkmoot.runner.sitting import Sitting
+from folkmoot.runner.open_run import OpenRun
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
 
@@ -39,7 +39,7 @@ def ask_in_terminal(question: Question) -> str:
 
 
 class LiveRun:
-    def __init__(self, current: Sitting) -> None:
+    def __init__(self, current: OpenRun) -> None:
         self._current = current
         self._out = Console(highlight=False)
         self._spinner = Spinner("dots")
@@ -71,7 +71,7 @@ class LiveRun:
         players = [persona.name for persona in scenario.cast if persona.human]
         if len(players) == 1 or scenario.moderator.name == "human":
             # Whoever is at the keyboard sees what their seat does, under the names that they are to type.
-            view = Room(scenario).view([turn], players[0] if len(players) == 1 else None)
+            view = Visibility(scenario).view([turn], players[0] if len(players) == 1 else None)
             if not view.turns and turn.kind != "closing":
                 return
             turn = turn.model_copy(update={"speaker": view.label(turn.speaker)})

@@ -8,7 +8,7 @@ from typer import Option
 from folkmoot.records.errors import InputError
 
 if TYPE_CHECKING:
-    from folkmoot.nodes.setup import Change
+    from folkmoot.config.scenarios import Change
 
 Model = Annotated[
     str | None,
@@ -30,7 +30,7 @@ NoJudgeCheck = Annotated[
 
 def changes_from_flags(assignments: list[str] | None, **flags: object) -> "list[Change]":
     """The flags that were given, and then each `--set`, as changes to a scenario."""
-    from folkmoot.nodes.setup import Change
+    from folkmoot.config.scenarios import Change
     from folkmoot.records.document import parse_yaml
 
     changes = [

@@ -4,14 +4,14 @@ import sys
 from collections.abc import Iterator
 
 from folkmoot.cli.live import ask_in_terminal
-from folkmoot.cli.scores import figure
 from folkmoot.cli.tables import print_table, printable
-from folkmoot.nodes.people import Question
+from folkmoot.engine.people import Question
 from folkmoot.records.reflection import Reflection
+from folkmoot.reports.wording import figure
 
 
 class LiveReflection:
-    """Prints each thing once, although the graph goes over its earlier steps after every answer."""
+    """Prints what each step has added."""
 
     def __init__(self, blank: Reflection) -> None:
         self._shown = 0
@@ -22,6 +22,8 @@ class LiveReflection:
         print("Mapping the discussion...", file=sys.stderr)
 
     def show(self, reflection: Reflection) -> None:
+        if reflection == self._last:
+            return
         blocks = list(_blocks(reflection))
         for block in blocks[self._shown :]:
             if block != self._typed or not sys.stdout.isatty():

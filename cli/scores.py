@@ -13,8 +13,8 @@ from folkmoot.cli.live import describe_usage
 from folkmoot.cli.tables import print_list, print_table, printable
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import Run
-from folkmoot.records.score import Score
 from folkmoot.records.text import counted
+from folkmoot.reports.wording import figure
 
 
 @contextmanager
@@ -36,12 +36,6 @@ def working(doing: str, journal: Journal) -> Iterator[None]:
         status.stop()
 
 
-def figure(score: Score) -> str:
-    if score.value is None:
-        return "missing"
-    return f"{round(score.value, 2):g}" + ("" if score.spread is None else f" ± {score.spread:.2f}")
-
-
 def print_speakers(run: Run) -> None:
     """For each judge that used a model: its scores of speakers, and what a reader should be wary of."""
     print()
@@ -50,7 +44,9 @@ def print_speakers(run: Run) -> None:
         title = f"{judging.judge} ({judging.model})"
         scores = [s for s in run.scores if (s.judge, s.model) == (judging.judge, judging.model)]
         cells = {
-            (s.subject, f"round {s.round}" if s.round else s.dimension): figure(s)
+            (s.subject, f"round {s.round}" if s.round else s.dimension): figure(
+                s.model_copy(update={"label": None})
+            )
             for s in scores
             if s.subject and s.turn is None
         }

@@ -11,12 +11,12 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from folkmoot.records.text import counted
-from folkmoot.runner.study.dispatch import Progress
+from folkmoot.studies.dispatch import StudyProgress
 
 LOG_EVERY = 10  # seconds
 
 
-def describe(progress: Progress) -> str:
+def describe(progress: StudyProgress) -> str:
     usage = progress.usage
     parts = [f"{progress.done:,} of {counted(progress.total, 'run')} done", f"{progress.failed:,} failed"]
     parts += [counted(usage.calls, "call"), "price unknown" if usage.cost is None else f"${usage.cost:,.4f}"]
@@ -26,7 +26,7 @@ def describe(progress: Progress) -> str:
 
 
 @contextmanager
-def showing(progress: Progress) -> Iterator[None]:
+def showing(progress: StudyProgress) -> Iterator[None]:
     console = Console(stderr=True)
     if progress.done:
         print(f"Going on from {counted(progress.done, 'saved run')}.", file=sys.stderr)
@@ -40,7 +40,7 @@ def showing(progress: Progress) -> Iterator[None]:
             yield
 
 
-def _bar(progress: Progress) -> Table:
+def _bar(progress: StudyProgress) -> Table:
     line = Table.grid(padding=(0, 1))
     line.add_row(ProgressBar(progress.total, progress.done + progress.failed, width=12), describe(progress))
     return line

@@ -11,11 +11,11 @@ from folkmoot.records.study import StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
 from folkmoot.reports.html import REPORT_FILE
-from folkmoot.runner.study.ledger import Ledger
 from folkmoot.stats.results import SCORES_FILE, StudyResults
+from folkmoot.studies.ledger import Ledger
 
 if TYPE_CHECKING:
-    from folkmoot.runner.study.dry_run import Forecast
+    from folkmoot.studies.dry_run import Forecast
 
 MOST_LINES = 6  # of a list that could be long
 

@@ -6,14 +6,14 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from typing_extensions import TypedDict
 
-from folkmoot.nodes.decisions.chamber import Chamber
+from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.decisions.mediation import critique, draft, ratify, revise
 from folkmoot.nodes.decisions.outcome import conclude
 from folkmoot.nodes.decisions.voting import poll, propose, shortlist, vote
 from folkmoot.records.decision import Decision
 from folkmoot.records.usage import Usage
 
-Stage = Callable[[Decision, Chamber], Awaitable[None]]
+Stage = Callable[[Decision, DecisionContext], Awaitable[None]]
 
 
 class Deciding(TypedDict):
@@ -21,20 +21,19 @@ class Deciding(TypedDict):
     usage: Usage
 
 
-def _add(builder: StateGraph[Deciding, Chamber], stage: Stage) -> None:
+def _add(builder: StateGraph[Deciding, DecisionContext], stage: Stage) -> None:
     """A stage fills in a copy of the decision."""
 
-    async def node(state: Deciding, runtime: Runtime[Chamber]) -> Deciding:
-        decision, journal = state["decision"].model_copy(deep=True), runtime.context.session.journal
-        if state["usage"].calls > journal.usage.calls:  # taken up from a checkpoint, by a new process
-            journal.usage = state["usage"]
+    async def node(state: Deciding, runtime: Runtime[DecisionContext]) -> Deciding:
+        decision, journal = state["decision"].model_copy(deep=True), runtime.context.engine.journal
+        journal.catch_up(state["usage"])  # a new process may have taken this up from a checkpoint
         await stage(decision, runtime.context)
         return {"decision": decision, "usage": journal.usage}
 
     builder.add_node(stage.__name__, node)
 
 
-async def _first(state: Deciding, runtime: Runtime[Chamber]) -> str:
+async def _first(state: Deciding, runtime: Runtime[DecisionContext]) -> str:
     decision = state["decision"]
     if decision.method == "mediated" or not decision.options:
         return "propose"
@@ -45,7 +44,7 @@ async def _after_proposing(state: Deciding) -> str:
     return "draft" if state["decision"].method == "mediated" else "shortlist"
 
 
-async def _with_options(state: Deciding, runtime: Runtime[Chamber]) -> str:
+async def _with_options(state: Deciding, runtime: Runtime[DecisionContext]) -> str:
     return "poll" if runtime.context.scenario.poll else "vote"
 
 
@@ -58,7 +57,7 @@ async def _after_voting(state: Deciding) -> str:
     return "critique" if decision.method == "mediated" and (decision.outcome or decision.tied) else "conclude"
 
 
-_builder = StateGraph(Deciding, context_schema=Chamber)
+_builder = StateGraph(Deciding, context_schema=DecisionContext)
 for _stage in (propose, shortlist, draft, poll, vote, critique, revise, ratify, conclude):
     _add(_builder, _stage)
 

@@ -10,25 +10,23 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
-from folkmoot.nodes.floor import Draft, Floor
+from folkmoot.engine.turn_context import Draft, TurnContext
 from folkmoot.nodes.reasoning import steps
 from folkmoot.nodes.reasoning.steps import Thinking, Weighing
 
-Subgraph = CompiledStateGraph[Any, Floor, Draft, Draft]
-Node = Callable[[Any, Runtime[Floor]], Awaitable[Any]]
+Subgraph = CompiledStateGraph[Any, TurnContext, Draft, Draft]
+Node = Callable[[Any, Runtime[TurnContext]], Awaitable[Any]]
 OWN = "own_strategies"
-STEP_THROUGH = "step_through"  # a key of `configurable`, where Studio also puts its settings
 
 
 def _pausable(node: Node) -> Any:
     """LangGraph's breakpoints do not reach into subgraphs, so a step pauses itself when asked to."""
 
     @wraps(node)
-    async def step(state: Any, runtime: Runtime[Floor]) -> Any:
-        config = get_config()
-        if config["configurable"].get(STEP_THROUGH):
-            name = config["metadata"]["langgraph_node"]
-            interrupt({"speaker": runtime.context.seat.name, "next": name, "state": state})
+    async def step(state: Any, runtime: Runtime[TurnContext]) -> Any:
+        if runtime.context.step_through:
+            name = get_config()["metadata"]["langgraph_node"]
+            interrupt({"speaker": runtime.context.participant.name, "next": name, "state": state})
         return await node(state, runtime)
 
     return step
@@ -37,14 +35,14 @@ def _pausable(node: Node) -> Any:
 def _revising(name: str, step: str) -> Subgraph:
     """The subgraph of a strategy that takes up what it last found, and revises that in one call."""
 
-    async def carry_over(state: Thinking, runtime: Runtime[Floor]) -> Thinking:
+    async def carry_over(state: Thinking, runtime: Runtime[TurnContext]) -> Thinking:
         return {"previous": runtime.context.last_found(name)}
 
-    async def revise(state: Thinking, runtime: Runtime[Floor]) -> Draft:
+    async def revise(state: Thinking, runtime: Runtime[TurnContext]) -> Draft:
         return await steps.think(runtime.context, state, name, state["previous"])
 
     return (
-        StateGraph(Thinking, Floor, input_schema=Draft, output_schema=Draft)
+        StateGraph(Thinking, TurnContext, input_schema=Draft, output_schema=Draft)
         .add_node(_pausable(carry_over))
         .add_node(step, _pausable(revise))
         .add_edge(START, "carry_over")
@@ -61,7 +59,7 @@ slow = _revising("slow", "repair_or_concede")
 emp = _revising("emp", "predict_others")
 bdi = _revising("bdi", "derive_intentions")
 mro = (
-    StateGraph(Weighing, Floor, input_schema=Draft, output_schema=Draft)
+    StateGraph(Weighing, TurnContext, input_schema=Draft, output_schema=Draft)
     .add_node(_pausable(steps.propose))
     .add_node(_pausable(steps.shuffle))
     .add_node(_pausable(steps.choose))
@@ -80,17 +78,17 @@ _ORDER: dict[str, Any] = {
 }
 
 
-def _first_chosen(later: list[str]) -> Callable[[Draft, Runtime[Floor]], Awaitable[str]]:
-    async def next_strategy(state: Draft, runtime: Runtime[Floor]) -> str:
-        floor = runtime.context
-        chosen = {*floor.strategies, *([OWN] if steps.own_names(floor) else [])}
+def _first_chosen(later: list[str]) -> Callable[[Draft, Runtime[TurnContext]], Awaitable[str]]:
+    async def next_strategy(state: Draft, runtime: Runtime[TurnContext]) -> str:
+        turn = runtime.context
+        chosen = {*turn.strategies, *([OWN] if steps.own_names(turn) else [])}
         return next((name for name in later if name in chosen), END)
 
     return next_strategy
 
 
 def _build() -> Subgraph:
-    builder = StateGraph(Draft, Floor)
+    builder = StateGraph(Draft, TurnContext)
     for name, node in _ORDER.items():
         builder.add_node(name, node)
     for place, name in enumerate([START, *_ORDER]):

@@ -3,36 +3,32 @@
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
+from folkmoot.engine.turn_context import Draft, TurnContext
 from folkmoot.graphs.reasoning import reasoning
-from folkmoot.nodes.floor import Draft, Floor
 from folkmoot.nodes.rules import has_checkable_rules
 from folkmoot.nodes.speaking import keep_rules, recall, speak
 
 
-def only_speaks(floor: Floor) -> bool:
-    scenario = floor.seat.scenario
-    return not (scenario.memory or floor.strategies or has_checkable_rules(scenario))
+async def _first(state: Draft, runtime: Runtime[TurnContext]) -> str:
+    return "recall" if runtime.context.recalls else await _after_recalling(state, runtime)
 
 
-async def _first(state: Draft, runtime: Runtime[Floor]) -> str:
-    return "recall" if runtime.context.seat.scenario.memory else await _after_recalling(state, runtime)
-
-
-async def _after_recalling(state: Draft, runtime: Runtime[Floor]) -> str:
+async def _after_recalling(state: Draft, runtime: Runtime[TurnContext]) -> str:
     return "reason" if runtime.context.strategies else "speak"
 
 
-async def _after_reasoning(state: Draft, runtime: Runtime[Floor]) -> str:
+async def _after_reasoning(state: Draft, runtime: Runtime[TurnContext]) -> str:
     """MRO's chosen candidate is the turn."""
     return await _after_speaking(state, runtime) if "text" in state else "speak"
 
 
-async def _after_speaking(state: Draft, runtime: Runtime[Floor]) -> str:
-    return "keep_rules" if has_checkable_rules(runtime.context.seat.scenario) else END
+async def _after_speaking(state: Draft, runtime: Runtime[TurnContext]) -> str:
+    turn = runtime.context
+    return "keep_rules" if has_checkable_rules(turn.participant.scenario) and not turn.me.human else END
 
 
 persona_turn = (
-    StateGraph(Draft, context_schema=Floor)
+    StateGraph(Draft, context_schema=TurnContext)
     .add_node(recall)
     .add_node("reason", reasoning)
     .add_node(speak)

@@ -45,6 +45,9 @@ class Index:
         self._held: list[int] = []
         weakref.finalize(self, STORE.release, self._held)
 
+    def __len__(self) -> int:
+        return len(self._entries)
+
     def nearest(self, groups: Sequence[tuple[Sequence[Entry], int]], cues: Vectors) -> Found:
         """From each group of entries, so many passages for each cue. New entries are indexed first."""
         indexed = self._catch_up([entry for entries, _ in groups for entry in entries])

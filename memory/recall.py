@@ -7,8 +7,8 @@ from threading import Lock
 import numpy as np
 
 from folkmoot.memory.choosing import UNRELATED, Chooser, relevance
-from folkmoot.memory.embedder import Embedder, dots
-from folkmoot.memory.index import Entry, Index
+from folkmoot.memory.embedder import Embedder, Vectors, dots
+from folkmoot.memory.index import Entry, Found, Index
 from folkmoot.memory.objections import open_objection
 from folkmoot.memory.passages import passages
 from folkmoot.memory.search import worth_embedding
@@ -19,6 +19,7 @@ from folkmoot.records.turn import PublicTurn, Recollection
 TOKENS = 115  # at most; whole passages then come to about 100
 RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
 CUES_A_TURN = 16
+SPARE_TURNS = 10_000  # of other threads and branches, which a long-lived graph would keep for ever
 SHORTLIST = 120  # passages that are ranked exactly, of each main kind
 
 
@@ -58,10 +59,6 @@ class Memory:
             return []
         return await asyncio.to_thread(self._search, turns, query, k)
 
-    def close(self) -> None:
-        """Free the rows, as soon as no recall under way needs them."""
-        self._index = Index(self.embedder)
-
     def _recall(
         self,
         turns: Sequence[PublicTurn],
@@ -87,8 +84,7 @@ class Memory:
             ([turn for turn in earlier if turn.speaker == speaker], size // 3),
             (sources, size),
         ]
-        with self._lock:
-            found = self._index.nearest(groups, cues)
+        found = self._nearest(groups, cues)
         chooser = Chooser(found, relevance(found, cues, np.array(list(weights.values())), sees_from), TOKENS)
         chooser.take(lambda each: each.turn is None or each.speaker != speaker or each.turn < sees_from)
         if objection := open_objection(recent, heard, speaker, before_round, sees_from, self.embedder):
@@ -106,11 +102,16 @@ class Memory:
             for each in chooser.chosen
         ]
 
+    def _nearest(self, groups: Sequence[tuple[Sequence[Entry], int]], cues: Vectors) -> Found:
+        with self._lock:
+            if len(self._index) > sum(len(entries) for entries, _ in groups) + SPARE_TURNS:
+                self._index = Index(self.embedder)
+            return self._index.nearest(groups, cues)
+
     def _search(self, turns: Sequence[PublicTurn], query: str, k: int) -> list[Recollection]:
         candidates = worth_embedding(turns, query)
         cue = self.embedder.vectors([query])
-        with self._lock:
-            found = self._index.nearest([(candidates, 100 + 10 * k)], cue)
+        found = self._nearest([(candidates, 100 + 10 * k)], cue)
         chooser = Chooser(found, dots(cue, found.vectors)[0])
         while len(chooser.chosen) < k and chooser.take(lambda _: True):
             pass

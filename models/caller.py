@@ -61,20 +61,14 @@ class Caller:
         self._objects = objects
         self._caps = (max_calls, max_cost)
         self._limits = limits
-        self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self._adopted: dict[str, Connection] = {}
-        self._calls = journal.usage.calls  # those in flight included
-        self._used = Usage()
+        self._in_flight = 0
         self._thinkers: set[str] = set()
         self._under_way: set[asyncio.Future[None]] = set()
 
     @property
     def usage(self) -> Usage:
         return self._journal.usage
-
-    def cap_reached(self) -> str | None:
-        """The cap that the calls so far have met. A resumed run meets it where the first one did."""
-        return cap_met(self._used.calls, self._used.cost, *self._caps)
 
     async def check_price(self, model: str) -> None:
         """A cap on cost that silently never applied would be worse than none."""
@@ -146,7 +140,6 @@ class Caller:
             call = await self._call(
                 here, request | {"messages": asked, "seed": derive_seed(self._seed, here)}
             )
-            self._used += call.usage
             text, cut_off = without_thinking(call.reply), call.finish_reason == "length"
             out_thought = cut_off and (not text or len(text) < len(call.reply.strip()) / 2)
             if out_thought:
@@ -164,7 +157,7 @@ class Caller:
                     fault = str(error).rstrip(".")
                 note = self._templates.render("retry/again", fault=fault, json=bool(schema))
                 asked = _with_note(messages, note)
-        self.unanswered += places
+        self._journal.unanswered += places
         raise NoAnswer(fault)
 
     async def _call(self, place: str, request: dict[str, Any]) -> Call:
@@ -203,18 +196,17 @@ class Caller:
         return self._adopted[model]
 
     def _check_caps(self) -> None:
-        if cap := cap_met(self._calls, self.usage.cost, *self._caps):
+        if cap := cap_met(self.usage.calls + self._in_flight, self.usage.cost, *self._caps):
             raise CapReached(cap)
 
     @contextmanager
     def _permit(self) -> Iterator[None]:
         self._check_caps()
-        self._calls += 1
+        self._in_flight += 1
         try:
             yield
-        except BaseException:
-            self._calls -= 1
-            raise
+        finally:
+            self._in_flight -= 1
 
 
 async def _default_limits() -> Limits:

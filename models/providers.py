@@ -59,7 +59,7 @@ async def connect(name: str) -> Connection:
     async def open_connection() -> Connection:
         check_name(name)
         if provider == "local":
-            from folkmoot.models.embedded import serve
+            from folkmoot.models.local.embedded import serve
 
             server = await serve(model)
             url, secret = server.url, server.key

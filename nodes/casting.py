@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field, create_model
 
+from folkmoot.engine.context import Engine
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.session import Session
 from folkmoot.records.persona import Persona, tidy_name
 from folkmoot.records.scenario import Scenario
 
@@ -17,18 +17,18 @@ class Stakeholder(BaseModel):
     position: str = Field(min_length=2, json_schema_extra={"maxLength": 240})
 
 
-async def cast_personas(session: Session) -> Scenario:
+async def cast_personas(engine: Engine) -> Scenario:
     """The session's scenario, with personas in place of their number."""
-    scenario = session.scenario
+    scenario = engine.scenario
     if not isinstance(count := scenario.personas, int):
         return scenario
     assert scenario.model
     schema = create_model("Cast", stakeholders=(list[Stakeholder], Field(min_length=count, max_length=count)))
-    task = session.templates.render(
+    task = engine.templates.render(
         "casting/cast", topic=scenario.topic, situation=scenario.situation, count=count
     )
     try:
-        cast = await session.caller.ask(
+        cast = await engine.caller.ask(
             [{"role": "user", "content": task}],
             schema,
             model=scenario.model,

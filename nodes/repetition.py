@@ -60,7 +60,7 @@ class Repetition:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Overlap:
     """A speech's points against the earlier ones."""
 
     turn: PublicTurn
@@ -110,7 +110,7 @@ def points(text: str) -> tuple[str, ...]:
     return tuple(part for part in passages(text) if len(words(part)) >= POINT)
 
 
-def compare(speeches: Sequence[PublicTurn], embedder: Embedder, first: int = 0) -> Iterator[Comparison]:
+def compare(speeches: Sequence[PublicTurn], embedder: Embedder, first: int = 0) -> Iterator[Overlap]:
     """Set each speech from `first` against those before it. It blocks."""
     shares = repeated_phrases(speeches, first)
     # In steps, so that a long transcript's vectors are never all held at once.
@@ -124,7 +124,7 @@ def compare(speeches: Sequence[PublicTurn], embedder: Embedder, first: int = 0) 
             oldest, begin, end = edges[max(place - LOOKBACK, 0)], edges[place], edges[place + 1]
             oldest = max(oldest, begin - LOOKBACK_POINTS)
             own, before = vectors[begin:end], vectors[oldest:begin]
-            yield Comparison(part[place], own, said[oldest:begin], dots(own, before), next(shares))
+            yield Overlap(part[place], own, said[oldest:begin], dots(own, before), next(shares))
 
 
 def repeated_phrases(speeches: Sequence[PublicTurn], first: int = 0) -> Iterator[float]:

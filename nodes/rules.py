@@ -2,7 +2,7 @@
 
 import re
 
-from folkmoot.nodes.seat import Seat
+from folkmoot.engine.participants import Participant
 from folkmoot.records.addressing import named_in
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.text import sentences
@@ -18,22 +18,22 @@ def has_checkable_rules(scenario: Scenario) -> bool:
     return bool(scenario.max_sentences or set(scenario.rules) - {"final_position"})
 
 
-async def find_breaches(seat: Seat, kind: str, text: str) -> dict[str, str]:
+async def find_breaches(participant: Participant, kind: str, text: str) -> dict[str, str]:
     """Each rule that a draft breaks, with a detail for the message that sends it back."""
-    scenario, view = seat.scenario, seat.view
+    scenario, view = participant.scenario, participant.view
     breaches: dict[str, str] = {}
     if kind != "speech":
         return breaches
     if "give_reasons" in scenario.rules and not _REASON.search(text):
         breaches["give_reasons"] = ""
     if "answer_someone" in scenario.rules:
-        heard = {view.label(turn.speaker) for turn in view.turns} & set(seat.others)
+        heard = {view.label(turn.speaker) for turn in view.turns} & set(participant.others)
         if heard and not heard.intersection(named_in(text, view.roster)):
             breaches["answer_someone"] = ""
     if "no_repeats" in scenario.rules:
         from folkmoot.nodes.repetition import repeated_in
 
-        if match := await repeated_in(text, view.turns, seat.session.embedder):
+        if match := await repeated_in(text, view.turns, participant.engine.context.embedder):
             breaches["no_repeats"] = match.earlier_point
     if scenario.max_sentences and (count := len(sentences(text))) > scenario.max_sentences:
         breaches["max_sentences"] = str(count)

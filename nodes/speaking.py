@@ -1,73 +1,64 @@
 """The steps of a persona's turn: recall, speak, and keep the rules."""
 
+from functools import partial
+
 from langgraph.runtime import Runtime
 
+from folkmoot.engine.participants import AnswerForm
+from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.floor import Action, Draft, Floor, failed
 from folkmoot.nodes.rules import find_breaches
 
 
-async def recall(state: Draft, runtime: Runtime[Floor]) -> Draft:
-    floor = runtime.context
-    seat = floor.seat
-    assert seat.name
-    memory = await seat.session.memory()
-    recalled = await memory.recall(
-        seat.view.turns,
-        speaker=seat.name,
-        interest=f"{floor.me.position} {floor.me.goal}".strip() or seat.scenario.topic,
-        before_round=floor.round,
-        sees_from=seat.sees_from,
-        nudge=floor.nudge or "",
-    )
-    return {"recalled": recalled}
+async def recall(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
+    turn = runtime.context
+    interest = f"{turn.me.position} {turn.me.goal}".strip() or turn.participant.scenario.topic
+    return {"recalled": await turn.recall(interest)}
 
 
-async def speak(state: Draft, runtime: Runtime[Floor]) -> Draft:
-    floor = runtime.context
+async def speak(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
+    turn = runtime.context
+    template = "persona/player" if turn.me.human else "persona/speak"
     try:
-        return await _compose(floor, floor.task("persona/speak", state), "speech")
+        return await _compose(turn, turn.task(template, state, commands=_commands(turn)), "speech")
     except NoAnswer as error:
         return {"kind": "pass", "text": ""} | failed(state, "speech", error)
 
 
-async def keep_rules(state: Draft, runtime: Runtime[Floor]) -> Draft:
+async def keep_rules(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
     """Record the rules that the draft breaks. Where they are enforced, send it back once."""
-    floor = runtime.context
-    breaches = await find_breaches(floor.seat, state["kind"], state["text"])
+    turn = runtime.context
+    breaches = await find_breaches(turn.participant, state["kind"], state["text"])
     update: Draft = {"breaches": list(breaches), "remaining_breaches": list(breaches)}
-    if not breaches or not floor.seat.scenario.enforce:
+    if not breaches or not turn.participant.scenario.enforce:
         return update
     try:
-        second = await _compose(floor, floor.task("persona/redraft", state, breaches=breaches), "redraft")
+        second = await _compose(turn, turn.task("persona/redraft", state, breaches=breaches), "redraft")
     except NoAnswer as error:
         return update | failed(state, "redraft", error)
-    remaining = await find_breaches(floor.seat, second["kind"], second["text"])
+    remaining = await find_breaches(turn.participant, second["kind"], second["text"])
     return update | second | {"first_draft": state["text"], "remaining_breaches": list(remaining)}
 
 
-async def _compose(floor: Floor, task: str, step: str) -> Draft:
-    seat = floor.seat
-    if not seat.scenario.actions:
-        reply = await seat.say(task, step)
+async def _compose(turn: TurnContext, task: str, step: str) -> Draft:
+    participant = turn.participant
+    if not (participant.scenario.actions or turn.me.human):
+        reply = await participant.say(task, step)
         return {"kind": "speech", "text": reply.text, "truncated": reply.truncated}
-    action = floor.mended(await seat.ask(task, Action, step, check=floor.mended))
+    action = await participant.choose(task, step, AnswerForm(Action, turn.mended, partial(_typed, turn)))
     return {"kind": action.kind, "text": action.text, "truncated": False}
 
 
-def ask_player(floor: Floor) -> Draft:
-    """The turn of a persona whom a person plays."""
-    seat = floor.seat
-    commands = ("pass", "gesture", "action", "leave") if seat.scenario.actions else ("pass",)
+def _commands(turn: TurnContext) -> tuple[str, ...]:
+    return ("pass", "gesture", "action", "leave") if turn.participant.scenario.actions else ("pass",)
 
-    def read(answer: str) -> Draft:
-        if not answer:
-            raise ValueError("Type something, or /pass.")
-        if not answer.startswith("/"):
-            return {"kind": "speech", "text": answer}
-        command, _, text = answer[1:].partition(" ")
-        if command not in commands:
-            raise ValueError(f"The commands are {', '.join('/' + each for each in commands)}.")
-        return {"kind": Action(kind=command, text=text).kind, "text": text.strip()}
 
-    return seat.ask_person(floor.task("persona/player", {}, commands=commands), "speech", read)
+def _typed(turn: TurnContext, line: str) -> Action:
+    if not line:
+        raise ValueError("Type something, or /pass.")
+    if not line.startswith("/"):
+        return Action(kind="speech", text=line)
+    command, _, text = line[1:].partition(" ")
+    if command not in _commands(turn):
+        raise ValueError(f"The commands are {', '.join('/' + each for each in _commands(turn))}.")
+    return Action(kind=command, text=text.strip())

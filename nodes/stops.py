@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import create_model
 
+from folkmoot.engine.progress import Progress
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.progress import Progress
 from folkmoot.nodes.table import Table
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.text import sentences, words
@@ -31,13 +31,19 @@ async def stop_that_applies(scenario: Scenario, progress: Progress, table: Table
             return "left"
         if [turn.kind for turn in progress.floor[-MAX_PASSES - 1 :]] == ["pass"] * (MAX_PASSES + 1):
             return "passes"
-    if progress.left <= 0:
-        return "turns" if scenario.turns == scenario.turn_limit else "rounds"
+    if stop := limit_met(scenario, progress):
+        return stop
     if "stall" in scenario.stop_on and await has_stalled(table, max(len(table.names), SHORTEST_STALL)):
         return "stall"
     if "consensus" in scenario.stop_on and progress.taken % progress.size == 0 and await _all_agree(table):
         return "consensus"
     return None
+
+
+def limit_met(scenario: Scenario, progress: Progress) -> str | None:
+    if progress.left > 0:
+        return None
+    return "turns" if scenario.turns == scenario.turn_limit else "rounds"
 
 
 async def has_stalled(table: Table, last: int) -> bool:

@@ -6,16 +6,16 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
+from folkmoot.engine.progress import Progress
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.progress import Progress
 from folkmoot.records.base import Many, Record, derive_seed
 from folkmoot.records.turn import PublicTurn
 
 if TYPE_CHECKING:
+    from folkmoot.engine.participants import ModelParticipant
     from folkmoot.memory.embedder import Embedder
-    from folkmoot.nodes.seat import Seat
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -33,14 +33,19 @@ class Move(Record):
     trigger: str | None = None  # why the moderator stepped in, recorded on the turns
     end: bool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_names_alone(cls, data: Any) -> Any:
+        return {"speakers": data} if isinstance(data, str | list | tuple) else data
+
 
 class Table:
     """The public state of a deliberation. Names are as the participants know them."""
 
-    def __init__(self, seat: "Seat", progress: Progress) -> None:
-        self._seat = seat
+    def __init__(self, participant: "ModelParticipant", progress: Progress) -> None:
+        self._participant = participant
         self._progress = progress
-        scenario, view = seat.scenario, seat.view
+        scenario, view = participant.scenario, participant.view
         self.topic = scenario.topic
         self.options = list(scenario.options)
         self.names = [view.label(name) for name in progress.present]  # in seating order
@@ -54,23 +59,23 @@ class Table:
     @cached_property
     def turns(self) -> Sequence[PublicTurn]:
         """Every turn so far, the moderator's too."""
-        return self._seat.view.labelled_turns
+        return self._participant.view.labelled_turns
 
     @cached_property
     def random(self) -> Random:
         """Seeded by the run and the moment, so that a resumed run draws the same."""
-        return Random(derive_seed(self._seat.scenario.seed, self._seat.place))
+        return Random(derive_seed(self._participant.scenario.seed, self._participant.place))
 
     @property
     def embedder(self) -> "Embedder":
-        return self._seat.session.embedder
+        return self._participant.engine.context.embedder
 
     @cached_property
     def waited(self) -> dict[str, int]:
         """For each name, how many turns the others have taken since its last."""
         found: dict[str, int] = {}
         for ago, turn in enumerate(reversed(self._progress.floor)):
-            found.setdefault(self._seat.view.label(turn.speaker), ago)
+            found.setdefault(self._participant.view.label(turn.speaker), ago)
             if len(found) == self._progress.size:
                 break
         return {name: found.get(name, self.turns_taken) for name in self.names}
@@ -80,12 +85,12 @@ class Table:
         return sorted(self.names, key=lambda name: -self.waited[name])
 
     def render(self, template: str, /, **values: Any) -> str:
-        return self._seat.render(template, **values)
+        return self._participant.render(template, **values)
 
     async def say(self, task: str, step: str = "remark") -> str:
         """Have the moderator's model read the transcript and write something. Empty if it gives nothing."""
         try:
-            return (await self._seat.say(task, step)).text
+            return (await self._participant.say(task, step)).text
         except NoAnswer:
             return ""
 
@@ -93,8 +98,8 @@ class Table:
         self, task: str, schema: type[M], step: str = "ask", check: Callable[[M], None] | None = None
     ) -> M:
         """Have the moderator's model read the transcript and give a typed answer. Raises NoAnswer."""
-        return await self._seat.ask(task, schema, step, check=check)
+        return await self._participant.ask(task, schema, step, check=check)
 
     def ask_person(self, question: str, read: Callable[[str], T], step: str = "person") -> T:
         """Ask the person who moderates, again while `read` raises ValueError."""
-        return self._seat.ask_person(question, step, read)
+        return self._participant.ask_person(question, step, read)

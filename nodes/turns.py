@@ -1,32 +1,67 @@
-"""From a move to the floor, and from drafts to turns."""
+"""Taking turns: from a move to each speaker's context, and from their drafts to turns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from langgraph.config import get_config
+
+from folkmoot.config.forms import Settings
+from folkmoot.engine.context import Engine
+from folkmoot.engine.participants import Participant, each_of, participant_for
+from folkmoot.engine.progress import Progress
+from folkmoot.engine.turn_context import TurnContext
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.floor import Floor
-from folkmoot.nodes.progress import Progress
-from folkmoot.nodes.seat import Seat
-from folkmoot.nodes.session import Session
+from folkmoot.nodes.moderating import checked_move, remark_apart
+from folkmoot.nodes.node import Graph, Update, run_subgraph, settings_given
+from folkmoot.nodes.state import DeliberationState, outdated_by_turns
+from folkmoot.nodes.stops import limit_met
 from folkmoot.nodes.table import Move
 from folkmoot.records.scenario import Scenario
-from folkmoot.records.turn import Turn
+from folkmoot.records.turn import Turn, next_id
 
 MAX_FAILURES_IN_A_ROW = 3
 
 
-def floors_of(session: Session, turns: Sequence[Turn], move: Move) -> list[Floor]:
-    progress = Progress.of(session.scenario, turns)
+async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Graph) -> Update:
+    """The move is checked again, since it may have been edited, or come from a user's own node."""
+    turns = state["turns"]
+    progress = Progress.of(engine.scenario, turns)
+    if stop := limit_met(engine.scenario, progress):
+        return {"ended_by": stop}
+    move = checked_move(state["move"] or Move(), {}, progress, "The state's `move`")
+    remark, move = remark_apart(move, engine, turns, progress)
+    if move.end:
+        return {"turns": remark, "ended_by": "moderator"}
+    turns = [*turns, *remark]
+    pauses = bool((settings_given(Settings) | get_config()["configurable"]).get("step_through"))
+    contexts = {context.participant: context for context in contexts_of(engine, turns, move, pauses)}
+
+    async def draft_of(speaker: Participant) -> Any:
+        return await run_subgraph(persona_turn, {}, contexts[speaker])
+
+    drafts = zip(await each_of(list(contexts), draft_of), contexts.values(), strict=True)
+    taken = [
+        turn_from(draft, context, move, at) for at, (draft, context) in enumerate(drafts, next_id(turns))
+    ]
+    _check_answering([*turns[-10:], *taken])
+    return {"turns": [*remark, *taken], **outdated_by_turns(state)}
+
+
+def contexts_of(
+    engine: Engine, turns: Sequence[Turn], move: Move, step_through: bool = False
+) -> list[TurnContext]:
+    progress = Progress.of(engine.scenario, turns)
     last_round = progress.round_of(progress.left - 1)
     return [
-        Floor(
-            Seat(session, turns, name, f"turn/{len(turns) + ahead + 1}"),
+        TurnContext(
+            participant_for(engine, turns, name, f"turn/{next_id(turns) + ahead}"),
             round=progress.round_of(ahead),
             nudge=move.nudges.get(name),
             final_round=progress.round_of(ahead) == last_round,
-            thoughts=_carried_over(session.scenario, turns, name),
+            thoughts=_carried_over(engine.scenario, turns, name),
+            step_through=step_through,
         )
-        for ahead, name in enumerate(move.speakers)
+        for ahead, name in enumerate(move.speakers[: progress.left])
     ]
 
 
@@ -36,24 +71,24 @@ def _carried_over(scenario: Scenario, turns: Sequence[Turn], name: str) -> list[
     return [turn.reasoning for turn in turns if turn.speaker == name]
 
 
-def turn_from(draft: Mapping[str, Any], floor: Floor, move: Move, turn_id: int) -> Turn:
-    seat = floor.seat
-    assert seat.name
+def turn_from(draft: Mapping[str, Any], context: TurnContext, move: Move, turn_id: int) -> Turn:
+    participant = context.participant
+    assert participant.name
     return Turn(
         id=turn_id,
-        round=floor.round,
-        speaker=seat.name,
-        human=floor.me.human,
+        round=context.round,
+        speaker=participant.name,
+        human=context.me.human,
         phase=move.phase,
-        trigger=None if move.remark else move.trigger,
-        nudge=floor.nudge,
-        sees_from=seat.sees_from,
-        window=seat.shrunk_window,
+        trigger=move.trigger,
+        nudge=context.nudge,
+        sees_from=participant.sees_from,
+        window=participant.shrunk_window,
         **draft,
     )
 
 
-def check_answering(turns: Sequence[Turn]) -> None:
+def _check_answering(turns: Sequence[Turn]) -> None:
     """One failed turn is a pass. Several in a row mean that the model cannot do this at all."""
     reasons = [turn.failures.get("speech") for turn in turns if turn.kind != "moderator"]
     last = reasons[-MAX_FAILURES_IN_A_ROW:]

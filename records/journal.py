@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +55,7 @@ class Journal:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
         self.usage = Usage()
+        self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self._by_place: dict[str, dict[str, Call]] = {}
         for call in read_journal(folder) if folder else ():
             self._remember(call)
@@ -74,9 +75,15 @@ class Journal:
                 raise cannot_write(path, error) from None
         self._remember(call)
 
-    def retract(self, places: Iterable[str]) -> None:
-        for place in places:
-            self.add(Call(place=place, request={}, reply="", retracts=True))
+    def catch_up(self, usage: Usage) -> None:
+        """Count what a record or a checkpoint says was spent, where this journal has seen less."""
+        if usage.calls > self.usage.calls:
+            self.usage = usage
+
+    def retract_unanswered(self) -> None:
+        """Replaying the replies that ended a run would end it again."""
+        while self.unanswered:
+            self.add(Call(place=self.unanswered.pop(0), request={}, reply="", retracts=True))
 
     def pack(self) -> None:
         """Compress the lines added since the last time. Prompts share prefixes, so they shrink greatly."""

@@ -44,17 +44,13 @@ class ReflectionSampling(Sampling):
 
 
 class ReflectionSettings(Form):
-    """What is None is as the run has it."""
+    """A reflection's own keys. Its models, seed and caps are as in a scenario."""
 
     speaker: str = Field(min_length=1)
     turns: int = Field(default=4, ge=1, le=4)  # 1: a single reflection, and then the ratings
     interactive: bool = False
     values: Annotated[dict[str, str], BeforeValidator(_defined)] = Field(VALUES, min_length=1, max_length=12)
-    model: str | None = None
-    judge_model: str | None = None  # plays the speaker, and rates
-    judge_check: bool = True
     sampling: ReflectionSampling = ReflectionSampling()
-    seed: int | None = None
 
 
 class Finding(Record):

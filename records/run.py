@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import ValidationError
 
@@ -13,12 +13,21 @@ from folkmoot.records.files import MEGABYTE, read_text, write_atomically
 from folkmoot.records.reflection import Reflection
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
-from folkmoot.records.turn import Turn
+from folkmoot.records.turn import Turn, next_id
 from folkmoot.records.usage import Usage
 
 FORMAT = 1
 RUN_FILE = "run.json"
 MAX_BYTES = 1000 * MEGABYTE
+
+
+class Amendment(Record):
+    """A key of the scenario that was changed in the course of a run."""
+
+    at: int  # the last turn that was taken under the old value
+    key: str
+    before: Any
+    after: Any
 
 
 class Run(Record):
@@ -27,7 +36,8 @@ class Run(Record):
     error: str | None = None  # why it is incomplete
     simulated: bool = True
     imported_from: str | None = None  # the format of the file, never its name
-    scenario: Scenario
+    scenario: Scenario  # as it stood in the end
+    amendments: list[Amendment] = []
     turns: list[Turn] = []
     decision: Decision | None = None
     ended_by: str | None = None
@@ -41,6 +51,16 @@ class Run(Record):
         """The models that played the personas."""
         models = (p.model or self.scenario.model for p in self.scenario.cast if not p.human)
         return [model for model in dict.fromkeys(models) if model]
+
+    def amended(self, scenario: Scenario) -> Self:
+        """The run under another scenario from here on."""
+        at, before = next_id(self.turns) - 1, self.scenario.model_dump(mode="json")
+        made = [
+            Amendment(at=at, key=key, before=before[key], after=after)
+            for key, after in scenario.changes_from(self.scenario).items()
+            if self.turns
+        ]
+        return self.model_copy(update={"scenario": scenario, "amendments": [*self.amendments, *made]})
 
     def save(self, folder: str | Path) -> None:
         write_atomically(Path(folder, RUN_FILE), self.model_dump_json(indent=1))

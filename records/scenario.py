@@ -26,16 +26,8 @@ Personas = Annotated[
 ]
 
 STOPS = ("rounds", "turns", "max_calls", "max_cost")
-_MAY_CHANGE = {
-    *STOPS,
-    "judges",
-    "judge_model",
-    "judge_check",
-    "themes",
-    "version",
-    "cast_by_model",
-    "follows",
-}
+_RESOLVED = {"version", "cast_by_model", "digests"}
+_MAY_CHANGE = {*STOPS, *_RESOLVED, "judges", "judge_model", "judge_check", "themes", "follows"} - {"digests"}
 
 
 class Sampling(Form):
@@ -124,7 +116,14 @@ class Scenario(Form):
         return next(persona for persona in self.cast if persona.name == name)
 
     def strategies_of(self, persona: Persona) -> list[Choice]:
+        if persona.human:
+            return []
         return self.reasoning if persona.reasoning is None else persona.reasoning
+
+    def changes_from(self, earlier: "Scenario") -> dict[str, Any]:
+        """The keys that a user sets and that differ, with their values here."""
+        new, old = (each.model_dump(mode="json", exclude=_RESOLVED) for each in (self, earlier))
+        return {key: value for key, value in new.items() if value != old[key]}
 
     def essence(self) -> dict[str, Any]:
         """What must stay the same for work to go on in one folder."""

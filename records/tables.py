@@ -44,7 +44,7 @@ _NUMBER = {
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     path: Path
     columns: list[str]
     rows: list[dict[str, str]]  # cells are stripped text
@@ -112,7 +112,7 @@ def _no_column(path: Path, name: str, columns: Iterable[str]) -> InputError:
     return InputError(f"{path}: there is no column '{name}'. {suggest(name, (c[:40] for c in columns if c))}")
 
 
-def read_table(path: Path, expect: Sequence[str] = (), *, required: bool = True) -> Table:
+def read_table(path: Path, expect: Sequence[str] = (), *, required: bool = True) -> DataTable:
     """Read CSV, TSV or a workbook. The header is the row that names most of `expect`: one is `required`."""
     wanted = {_plain(name) for name in expect}
     separator = ","
@@ -152,7 +152,7 @@ def _header(rows: list[Row], wanted: set[str]) -> tuple[int, tuple[int, bool, in
     return place, (named[place], width > 1, sum(1 < len(cells) <= width for cells in sample[place:]))
 
 
-def _table(path: Path, header: Row, body: list[Row], separator: str) -> Table:
+def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTable:
     body = [row for row in body if row.cells != header.cells]  # tables pasted under each other
     if body and _is_total(body[-1]) and not any(map(_is_total, body[:-1])):
         body.pop()
@@ -171,7 +171,7 @@ def _table(path: Path, header: Row, body: list[Row], separator: str) -> Table:
     if twin := next((name for name in names.values() if counts[_plain(name)] > 1), None):
         raise InputError(f"{path}:{header.line}: two columns are called '{twin}'. Rename one.")
     rows = [{name: cells[at] if at < len(cells) else "" for at, name in names.items()} for _, cells in body]
-    return Table(path, list(names.values()), rows, [row.line for row in body], separator)
+    return DataTable(path, list(names.values()), rows, [row.line for row in body], separator)
 
 
 def _is_total(row: Row) -> bool:

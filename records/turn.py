@@ -1,8 +1,9 @@
 """A turn: what was said, and what lay behind it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from folkmoot.records.base import Record
 from folkmoot.records.text import estimate_tokens
@@ -52,6 +53,7 @@ class Turn(Record):
     text: str
     truncated: bool = False  # the model was cut off by max_tokens
     human: bool = False  # a person typed it, in a simulated run
+    edited: bool = False  # its words were changed afterwards, in a fork or in the graph's state
     start: float | None = None  # seconds, in an imported transcript that has times
     end: float | None = None
 
@@ -72,3 +74,12 @@ class Turn(Record):
     @cached_property
     def public(self) -> PublicTurn:
         return PublicTurn(self.id, self.round, self.speaker, self.kind, self.text, self.phase, self.trigger)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        copy.__dict__.pop("public", None)  # or prompts would still hold the old words
+        return copy
+
+
+def next_id(turns: Sequence[Turn]) -> int:
+    return turns[-1].id + 1 if turns else 1

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from folkmoot.records.files import write_atomically
+from folkmoot.records.numbers import NOTHING
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.reports import wording
@@ -19,7 +20,6 @@ from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_tu
 from folkmoot.reports.public import WITHHELD, public_run
 from folkmoot.reports.run_charts import run_charts
 from folkmoot.reports.settings import plain, settings_of, used
-from folkmoot.stats.wording import NOTHING
 
 if TYPE_CHECKING:
     from folkmoot.stats.results import StudyResults

@@ -7,7 +7,7 @@ from typing import Any
 from folkmoot.records.base import Choice
 from folkmoot.records.decision import Ballot, Decision, Statement
 from folkmoot.records.persona import Persona
-from folkmoot.records.run import Run
+from folkmoot.records.run import Amendment, Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
 from folkmoot.records.turn import Turn
@@ -19,7 +19,19 @@ SETTINGS = {
     "version",
 }
 BY_NAME = {"model", "moderator_model", "judge_model", "moderator", "reasoning", "judges"}  # without settings
-_OF_A_TURN = {"id", "round", "speaker", "kind", "text", "truncated", "human", "start", "end", "phase"}
+_OF_A_TURN = {
+    "id",
+    "round",
+    "speaker",
+    "kind",
+    "text",
+    "truncated",
+    "human",
+    "edited",
+    "start",
+    "end",
+    "phase",
+}
 _OF_A_SCORE = {"judge", "dimension", "subject", "value", "round", "turn", "sentence", "spread"}
 _SEE_ONLY_THE_TRANSCRIPT = {"measures", "dqi", "stance", "discourse", "coder"}
 _FILE = re.compile(r"(local:)?(.*\.(?:gguf|py|ya?ml))(:\w+)?", re.IGNORECASE)
@@ -38,6 +50,7 @@ def public_run(run: Run) -> Run:
     return Run(
         **run.model_dump(include={"status", "simulated", "imported_from", "ended_by", "usage"}),
         scenario=_scenario(run.scenario),
+        amendments=[_amendment(each) for each in run.amendments],
         turns=[_turn(turn) for turn in run.turns],
         decision=run.decision and _decision(run.decision),
         scores=[_score(score, score.judge in unsighted) for score in run.scores],
@@ -63,6 +76,10 @@ def _scenario(scenario: Scenario) -> Scenario:
         "judges": _names(scenario.judges),
     }
     return Scenario.model_validate(scenario.model_dump(include=SETTINGS) | models | named)
+
+
+def _amendment(amendment: Amendment) -> Amendment:
+    return amendment.model_copy(update={} if amendment.key in SETTINGS else {"before": None, "after": None})
 
 
 def _turn(turn: Turn) -> Turn:

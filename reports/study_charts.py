@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from folkmoot.records.numbers import number
 from folkmoot.reports.drawing import (
     ACCENT,
     INK,
@@ -27,7 +28,6 @@ from folkmoot.reports.drawing import (
 from folkmoot.reports.study import StudyView
 from folkmoot.reports.wording import minus
 from folkmoot.stats.comparison import Comparison, Contrast, Group
-from folkmoot.stats.wording import number
 
 MOST_POINTS = 3000  # in one figure
 MOST_ROWS = 40  # conditions with a distribution, or outcomes in the heat map

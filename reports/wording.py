@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from folkmoot.records.numbers import number
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.text import counted
@@ -76,15 +77,15 @@ def minus(text: str) -> str:
 def amount(value: float | None) -> str:
     if value is None:
         return "missing"
-    return minus(f"{round(value, 2) + 0.0:,.2f}".removesuffix(".00"))
+    return minus(number(value).removesuffix(".00"))
 
 
 def figure(score: Score) -> str:
     """A score's number, its category, or both where the number says something."""
     if score.label is not None and (score.value is None or (score.sentence and score.value == 1)):
         return score.label
-    number = amount(score.value) + ("" if score.spread is None else f" ± {score.spread:.2f}")
-    return number if score.label is None else f"{number} ({score.label})"
+    shown = amount(score.value) + ("" if score.spread is None else f" ± {number(score.spread)}")
+    return shown if score.label is None else f"{shown} ({score.label})"
 
 
 def simulated_by(models: Iterable[str]) -> str:
@@ -121,6 +122,23 @@ def extent(run: Run) -> str:
         return f"{said}."
     ending = ENDINGS.get(run.ended_by, f"It was ended by {run.ended_by}.") if run.ended_by else ""
     return f"{said} in {counted(max(turn.round for turn in run.turns), 'round')}. {ending}".strip()
+
+
+def history(run: Run) -> list[str]:
+    """What was changed in the course of a run, which its settings alone would hide."""
+
+    def shown(value: object) -> str:
+        name = value.get("name") if isinstance(value, dict) else value
+        return short(str(name), 80) if isinstance(name, str | int | float) else ""
+
+    lines = []
+    for each in run.amendments:
+        before, after = shown(each.before), shown(each.after)
+        how = f" from “{before}” to “{after}”" if before and after and before != after else ""
+        lines.append(f"After turn {each.at}, {each.key.replace('_', ' ')} was changed{how}.")
+    if edited := [str(turn.id) for turn in run.turns if turn.edited]:
+        lines.append(f"The words of turn{'s' * (len(edited) > 1)} {listed(edited)} were edited.")
+    return lines
 
 
 def section_of(turn: Turn) -> str:

@@ -2,25 +2,34 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.objects import Objects
-from folkmoot.nodes.people import Question
-from folkmoot.nodes.setup import ScenarioSource, Setup, changes_from, set_up
-from folkmoot.records.errors import FolkmootError
+from folkmoot.config.objects import CODE
+from folkmoot.config.scenarios import ScenarioSource, changes_from, set_up
+from folkmoot.engine.progress import Progress
+from folkmoot.records.base import digest
+from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.run import Run
+from folkmoot.records.scenario import STOPS
 from folkmoot.records.turn import Turn
-from folkmoot.runner.resuming import default_folder, take_up
+from folkmoot.runner.driver import Ask, OnState, adrive, ask_at_the_keyboard, drive
+from folkmoot.runner.folder import RUNS
+from folkmoot.runner.open_run import OpenRun, open_run
 from folkmoot.runner.saved import SavedRun
-from folkmoot.runner.sitting import Ask, Sitting, ask_at_the_keyboard, sitting
+from folkmoot.runner.work import State, Work
 
 if TYPE_CHECKING:
-    from folkmoot.models.limits import Limits
+    from langgraph.graph import StateGraph
+
+    from folkmoot.nodes.node import Graph
+
+    OwnGraph = StateGraph[Any, Any, Any, Any] | Graph
 
 OnTurn = Callable[[Turn], object]
+_FROM_THE_STATE = ("scenario", "amendments", "turns", "ended_by", "decision", "scores", "judgings", "error")
 
 
 def deliberate(
@@ -29,6 +38,7 @@ def deliberate(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
+    graph: "OwnGraph | None" = None,
     **changes: Any,
 ) -> SavedRun:
     """Run a scenario, judge it and save it, or go on with it if its folder holds part of it.
@@ -36,10 +46,10 @@ def deliberate(
     `scenario` is a preset's name, a YAML file, a `Scenario` or a dict. Any other keyword changes the key
     of that name, as in `rounds=3`. Models may be LangChain chat models, and plug-ins functions.
     `on_turn` gets each new turn as it comes. `ask` answers for a person who moderates or plays a persona.
+    `graph` is your own, such as one from `deliberation_builder`.
     """
-    setup = set_up(scenario, *changes_from(changes))
-    with open_run(setup, out) as current:
-        current.carry_out(partial(advance, current, setup, on_turn), ask)
+    with Deliberating.of(scenario, graph, changes).open(out) as current:
+        drive(current, ask, each_new_turn(current, on_turn))
     return SavedRun.of(current.run, current.folder)
 
 
@@ -49,84 +59,121 @@ async def adeliberate(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
+    graph: "OwnGraph | None" = None,
     **changes: Any,
 ) -> SavedRun:
     """The async twin of `deliberate`."""
-    setup = set_up(scenario, *changes_from(changes))
-    with open_run(setup, out) as current:
-        await current.acarry_out(partial(advance, current, setup, on_turn), ask)
+    with Deliberating.of(scenario, graph, changes).open(out) as current:
+        await adrive(current, ask, each_new_turn(current, on_turn))
     return SavedRun.of(current.run, current.folder)
 
 
-@contextmanager
-def open_run(setup: Setup, out: str | Path | None, *, report: bool = True) -> Iterator[Sitting]:
-    folder = Path(out).expanduser() if out else default_folder(setup)
-    current = None
-    try:
-        with sitting(folder, lambda saved: take_up(setup.scenario, saved, folder), report=report) as current:
-            yield current
-    except BaseException as error:
-        if not out and current and current.run.usage.calls:
-            _say_how_to_keep(folder, setup.objects, error)
-        raise
+def each_new_turn(current: OpenRun, on_turn: OnTurn | None) -> OnState | None:
+    if not on_turn:
+        return None
+    seen = len(current.run.turns)
+
+    def show(_: State) -> None:
+        nonlocal seen
+        new, seen = current.run.turns[seen:], len(current.run.turns)
+        for turn in new:
+            on_turn(turn)
+
+    return show
 
 
-def _say_how_to_keep(folder: Path, objects: Objects, error: BaseException) -> None:
-    """Where trying again would start in another folder, and pay again."""
-    if objects.opaque:
-        error.add_note(f"To go on from the calls so far, pass out={str(folder)!r}.")
-    elif objects.files and isinstance(error, FolkmootError):
-        error.args = (f"{error}\nIf you change your code, add --out {folder} to keep the calls so far.",)
+@dataclass(frozen=True)
+class Deliberating(Work):
+    graph: "Graph | None" = None  # a user's own
 
+    @classmethod
+    def of(
+        cls, scenario: ScenarioSource, graph: "OwnGraph | None", changes: dict[str, Any]
+    ) -> "Deliberating":
+        compiled: Any = graph.compile() if graph and hasattr(graph, "compile") else graph
+        built_with = getattr(compiled.builder, "changes", ()) if compiled else ()
+        return cls(set_up(scenario, *built_with, *changes_from(changes)), compiled)
 
-async def advance(
-    current: Sitting, setup: Setup, on_turn: OnTurn | None = None, limits: "Limits | None" = None
-) -> Question | None:
-    """Run the graph from the sitting's record to the end, or to a question for a person."""
-    from folkmoot.graphs.deliberation import graph
-    from folkmoot.graphs.sessions import SESSION
-    from folkmoot.nodes.session import Session
+    @contextmanager
+    def open(self, out: str | Path | None) -> Iterator[OpenRun]:
+        folder = Path(out).expanduser() if out else self._default_folder()
+        current = None
+        try:
+            with open_run(folder, self) as current:
+                yield current
+        except BaseException as error:
+            if not out and current and current.run.usage.calls:
+                self._say_how_to_keep(folder, error)
+            raise
 
-    run, question = current.run, None
-    # The graph gets no old scores, since they hold only while the transcript does not grow.
-    earlier = run.model_copy(update={"turns": list(run.turns), "scores": [], "judgings": []})
-    session = Session(run.scenario, setup.objects, current.journal, earlier, limits, current.memory)
-    try:
-        await session.check_prices()
-        async for step in graph.astream({}, {"configurable": {SESSION: session}}, stream_mode="updates"):
-            for node, update in step.items():
-                if node == "__interrupt__":
-                    question = update[0].value
-                elif node == "prepare":
-                    run.scenario = update["scenario"]
-                elif update:
-                    _apply(update, run, on_turn)
-    except NoAnswer:
-        # Replaying the replies that ended this sitting would end the next one too.
-        current.journal.retract(session.caller.unanswered)
-        while run.turns and "speech" in run.turns[-1].failures:
-            run.turns.pop()
-        raise
-    finally:
-        if not question:
-            session.close()
-        current.memory = session.open_memory
-    if not question and not run.error:
-        run.status = "complete"
-    return question
+    def begin(self) -> Run:
+        return Run(scenario=self.setup.scenario)
 
+    def differences(self, saved: Run) -> list[str]:
+        if saved.imported_from:
+            return ["origin (it is an imported transcript)"]
+        new, old = self.setup.scenario.essence(), saved.scenario.essence()
+        if saved.status == "incomplete":  # a plug-in that failed may be mended, and the run go on
+            for essence in (new, old):
+                essence["digests"] = {
+                    k: sha for k, sha in essence["digests"].items() if not k.startswith(CODE)
+                }
+        return [
+            "document or plug-in file" if key == "digests" else key for key in new if new[key] != old[key]
+        ]
 
-def _apply(update: dict[str, Any], run: Run, on_turn: OnTurn | None) -> None:
-    from folkmoot.nodes.judges.verdicts import Verdict, added
+    def go_on(self, saved: Run, folder: Path) -> Run:
+        scenario, turns = self.setup.scenario, list(saved.turns)
+        if saved.scenario.cast_by_model:
+            scenario = scenario.model_copy(
+                update={"personas": saved.scenario.personas, "cast_by_model": True}
+            )
+        if (progress := Progress.of(scenario, turns)).left < 0:
+            too_few_turns = scenario.turns and scenario.turns < progress.taken
+            enough = f"turns={progress.taken}" if too_few_turns else f"rounds={saved.scenario.rounds}"
+            raise InputError(
+                f"{folder} already has {progress.taken} turns, more than this asks for. "
+                f"Give --set {enough}, or use another --out."
+            )
+        while not saved.ended_by and turns and "speech" in turns[-1].failures:  # these may have stopped it
+            turns.pop()
+        moved = any(getattr(scenario, stop) != getattr(saved.scenario, stop) for stop in STOPS)
+        # A discussion that ended of itself stays ended, unless more of it is asked for.
+        reopened = scenario.turn_limit != saved.scenario.turn_limit or (moved and saved.ended_by in STOPS)
+        update = {"scenario": scenario, "turns": turns, "status": "incomplete", "error": None}
+        return saved.model_copy(update=update | ({"ended_by": None, "decision": None} if reopened else {}))
 
-    for key in update.keys() & Run.model_fields.keys() - {"turns", "scores", "judgings"}:
-        setattr(run, key, update[key])
-    if turns := update.get("turns"):
-        run.turns += turns
-        run.scores, run.judgings = [], []  # they were of a shorter transcript
-        if on_turn:
-            for turn in turns:
-                on_turn(turn)
-    for judging in update.get("judgings", ()):
-        scores = [s for s in update["scores"] if (s.judge, s.model) == (judging.judge, judging.model)]
-        run.scores, run.judgings = added(run, [Verdict(judging=judging, scores=scores)])
+    def start(self, run: Run) -> tuple["Graph", State]:
+        from folkmoot.graphs.deliberation import graph
+
+        return self.graph or graph, {"prepared": run}
+
+    def record(self, run: Run, state: State, ended: bool) -> Run:
+        if "settled" not in state:  # only the input so far
+            return run
+        status = "complete" if ended and not state["error"] else "incomplete"
+        return run.model_copy(update={key: state[key] for key in _FROM_THE_STATE} | {"status": status})
+
+    @property
+    def _opaque(self) -> bool:
+        return bool(self.graph) or self.setup.objects.opaque
+
+    def _default_folder(self) -> Path:
+        """The same scenario comes back to the same folder. Objects may have changed, so get a new one."""
+        folder = RUNS / f"{self.setup.name}-{digest(self.setup.scenario.essence())[:8]}"
+        if not self._opaque:
+            return folder
+        for number in count(1):
+            try:
+                (fresh := folder.with_name(f"{folder.name}-{number}")).mkdir(parents=True)
+                break
+            except FileExistsError:
+                continue
+        return fresh
+
+    def _say_how_to_keep(self, folder: Path, error: BaseException) -> None:
+        """Where trying again would start in another folder, and pay again."""
+        if self._opaque:
+            error.add_note(f"To go on from the calls so far, pass out={str(folder)!r}.")
+        elif self.setup.objects.files and isinstance(error, FolkmootError):
+            error.args = (f"{error}\nIf you change your code, add --out {folder} to keep the calls so far.",)

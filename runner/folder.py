@@ -9,6 +9,8 @@ from filelock import FileLock, Timeout
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.files import cannot_write
 
+RUNS = Path("runs")  # where work goes unless a folder is named
+
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:

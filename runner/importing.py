@@ -11,8 +11,7 @@ from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.tables import MAX_BYTES, table_text
 from folkmoot.records.text import words
 from folkmoot.reports.html import REPORT_FILE, write_report
-from folkmoot.runner.folder import locked
-from folkmoot.runner.resuming import RUNS
+from folkmoot.runner.folder import RUNS, locked
 from folkmoot.transcripts.formats import read_file
 from folkmoot.transcripts.record import Imported, make_records
 

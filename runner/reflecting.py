@@ -1,26 +1,26 @@
 """Reflecting on a record in its folder."""
 
-from collections.abc import Callable
-from functools import partial
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.nodes.people import Question
-from folkmoot.nodes.reflecting.setup import ReflectionSetup, set_up_reflection
-from folkmoot.nodes.setup import changes_from
+from folkmoot.config.reflection import set_up_reflection
+from folkmoot.config.scenarios import changes_from
 from folkmoot.records.reflection import Reflection
-from folkmoot.runner.revisiting import Source, only_record, open_record
+from folkmoot.records.run import Run
+from folkmoot.runner.driver import Ask, adrive, ask_at_the_keyboard, drive
+from folkmoot.runner.locating import OnRecord, RecordSource, only_record
+from folkmoot.runner.open_run import OpenRun, open_run
 from folkmoot.runner.saved import SavedRun
-from folkmoot.runner.sitting import Ask, Sitting, ask_at_the_keyboard
+from folkmoot.runner.work import State
 
 if TYPE_CHECKING:
-    from folkmoot.models.limits import Limits
-
-OnStep = Callable[[Reflection], object]
+    from folkmoot.nodes.node import Graph
 
 
 def reflect(
-    source: Source,
+    source: RecordSource,
     speaker: str,
     *,
     out: str | Path | None = None,
@@ -29,18 +29,16 @@ def reflect(
 ) -> SavedRun:
     """Reflect with one speaker on a run, its folder or a transcript file. It is the last of `reflections`.
 
-    The keywords are those of `ReflectionSettings`, such as `turns=1`, and models may be LangChain chat
-    models. With `interactive=True`, `ask` answers for the real person.
+    The keywords are the manual's, such as `turns=1`, and models may be LangChain chat models.
+    With `interactive=True`, `ask` answers for the real person.
     """
-    run, folder = only_record(source, out)
-    setup = set_up_reflection(run, *changes_from(changes | {"speaker": speaker}))
-    with open_record(run, folder) as current:
-        current.carry_out(partial(advance, current, setup), ask)
-    return SavedRun.of(current.run, folder)
+    with _opened(source, out, changes | {"speaker": speaker}) as current:
+        drive(current, ask)
+    return SavedRun.of(current.run, current.folder)
 
 
 async def areflect(
-    source: Source,
+    source: RecordSource,
     speaker: str,
     *,
     out: str | Path | None = None,
@@ -48,37 +46,33 @@ async def areflect(
     **changes: Any,
 ) -> SavedRun:
     """The async twin of `reflect`."""
+    with _opened(source, out, changes | {"speaker": speaker}) as current:
+        await adrive(current, ask)
+    return SavedRun.of(current.run, current.folder)
+
+
+def _opened(
+    source: RecordSource, out: str | Path | None, changes: dict[str, Any]
+) -> AbstractContextManager[OpenRun]:
     run, folder = only_record(source, out)
-    setup = set_up_reflection(run, *changes_from(changes | {"speaker": speaker}))
-    with open_record(run, folder) as current:
-        await current.acarry_out(partial(advance, current, setup), ask)
-    return SavedRun.of(current.run, folder)
+    setup, blank = set_up_reflection(run, *changes_from(changes))
+    return open_run(folder, Reflecting(setup, run, blank))
 
 
-async def advance(
-    current: Sitting, setup: ReflectionSetup, on_step: OnStep | None = None, limits: "Limits | None" = None
-) -> Question | None:
-    """Run the graph to the end, or to a question for a person. What the journal holds is not asked again."""
-    from folkmoot.graphs.reflection import BEGUN, graph
-    from folkmoot.nodes.reflecting.mirror import Mirror
-    from folkmoot.nodes.session import Session
+@dataclass(frozen=True)
+class Reflecting(OnRecord):
+    blank: Reflection  # before anything is said
 
-    run, question = current.run, None
-    session = Session(setup.work.scenario, setup.work.objects, current.journal, limits=limits)
-    others = [each for each in run.reflections if each.conditions != setup.blank.conditions]
-    finished_before = any(each.complete for each in run.reflections if each not in others)
-    begun = (Mirror(session, run), setup.blank)
-    try:
-        async for step in graph.astream({}, {"configurable": {BEGUN: begun}}, stream_mode="updates"):
-            for node, update in step.items():
-                if node == "__interrupt__":
-                    question = update[0].value
-                elif node != "prepare":
-                    reflection = update["reflection"]
-                    if reflection.complete or not finished_before:
-                        run.reflections = [*others, reflection]
-                    if on_step:
-                        on_step(reflection)
-    finally:
-        session.close()
-    return question
+    def start(self, run: Run) -> tuple["Graph", State]:
+        from folkmoot.graphs.reflection import graph
+
+        return graph, {"run": run, "prepared": [self.setup.scenario, self.blank]}
+
+    def record(self, run: Run, state: State, ended: bool) -> Run:
+        """A finished reflection gives way only to another that is finished."""
+        reflection = state.get("reflection", self.blank)
+        others = [each for each in run.reflections if each.conditions != self.blank.conditions]
+        finished_before = any(each.complete for each in run.reflections if each not in others)
+        if reflection is self.blank or (finished_before and not reflection.complete):
+            return run
+        return run.model_copy(update={"reflections": [*others, reflection]})

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.persona import tidy_name
-from folkmoot.records.tables import Table
+from folkmoot.records.tables import DataTable
 
 Code = float | str
 
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?")
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 
-def named(table: Table, names: str) -> list[str]:
+def named(table: DataTable, names: str) -> list[str]:
     """The columns in a list with commas between them. A column's own name may hold a comma."""
     if names in table.columns:
         return [names]
@@ -25,11 +25,11 @@ def named(table: Table, names: str) -> list[str]:
     return found
 
 
-def levels(table: Table, name: str) -> list[str | None]:
+def levels(table: DataTable, name: str) -> list[str | None]:
     return one_spelling([None if _NOTHING.fullmatch(cell) else cell for cell in table.texts(name)])
 
 
-def codes(table: Table, name: str) -> Sequence[Code | None]:
+def codes(table: DataTable, name: str) -> Sequence[Code | None]:
     """Numbers if most cells are, so that a slip among them is an error, and otherwise words."""
     cells = levels(table, name)
     filled = [cell for cell in cells if cell]

@@ -15,7 +15,7 @@ from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Group
 from folkmoot.stats.contrasts import contrasts
 from folkmoot.stats.design import Control, Design, Floats, is_noise
 from folkmoot.stats.effects import effects
-from folkmoot.stats.wording import finding
+from folkmoot.stats.findings import finding
 
 FEW_CLUSTERS = 5
 UNEVEN_GAPS = 0.1  # between the largest and the smallest share of missing scores

@@ -19,7 +19,7 @@ CONTROL_NAMES = ("control", "baseline", "none")
 
 
 @dataclass(frozen=True)
-class Factor:
+class DesignFactor:
     name: str
     levels: list[str]
     control: int
@@ -46,7 +46,7 @@ class Design:
         coded = {name: pd.factorize(self.frame[name].map(level_name)) for name in by}
         levels = {name: list(found) for name, (_, found) in coded.items()}
         controls = _controls(levels, control)
-        self.factors = [Factor(name, levels[name], controls[name]) for name in by]
+        self.factors = [DesignFactor(name, levels[name], controls[name]) for name in by]
         codes = np.array([codes for codes, _ in coded.values()], dtype=np.intp)
         codes = codes.reshape(len(by), len(self.frame)).T
         self.conditions, self.condition = combinations(codes)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from folkmoot.records.numbers import NOTHING, number
 from folkmoot.stats.agreement import Agreement
 from folkmoot.stats.comparison import Comparison
-from folkmoot.stats.wording import NOTHING, number, p_value, span
+from folkmoot.stats.findings import p_value, span
 
 COEFFICIENTS = {
     "exact": "Exact agreement",

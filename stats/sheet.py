@@ -10,7 +10,7 @@ from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
-from folkmoot.records.tables import Table, write_table
+from folkmoot.records.tables import DataTable, write_table
 from folkmoot.records.turn import Turn
 from folkmoot.stats.agreement import FEW_GROUPS, Agreement, agree
 from folkmoot.stats.columns import Code, codes
@@ -53,7 +53,7 @@ def export_sheet(runs: Sequence[Run], path: Path, dimensions: Sequence[str], siz
 
 
 def agree_with_judges(
-    runs: Sequence[Run], sheet: Table, columns: Sequence[str], seed: int
+    runs: Sequence[Run], sheet: DataTable, columns: Sequence[str], seed: int
 ) -> list[Agreement]:
     """One result for each filled column and each judge and model that scored it turn by turn."""
     places = _places(runs, sheet)
@@ -114,7 +114,7 @@ def _items(runs: Sequence[Run]) -> Iterator[_Item]:
                 previous = turn.text
 
 
-def _places(runs: Sequence[Run], sheet: Table) -> list[list[tuple[int, int]]]:
+def _places(runs: Sequence[Run], sheet: DataTable) -> list[list[tuple[int, int]]]:
     """The run and turn of each row. Runs that began alike share items."""
     by_key = sheet.find(ITEM) is not None
     if not by_key and len(runs) > 1:

@@ -9,7 +9,7 @@ from folkmoot.records.text import counted
 from folkmoot.stats.compare import analyse, conclude, design_notes
 from folkmoot.stats.comparison import Comparison, StudyComparison
 from folkmoot.stats.design import Control, Design, column
-from folkmoot.stats.wording import finding
+from folkmoot.stats.findings import finding
 
 
 def compare_study(

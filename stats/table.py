@@ -6,7 +6,7 @@ import pandas as pd
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
-from folkmoot.records.tables import Table
+from folkmoot.records.tables import DataTable
 from folkmoot.stats.columns import levels, named
 from folkmoot.stats.compare import compare
 from folkmoot.stats.comparison import Comparison
@@ -17,7 +17,7 @@ LIKELY_CLUSTERS = ("scenario", "transcript", "run", "episode", "replicate")
 
 
 def compare_table(
-    table: Table, score: str, by: str, control: Sequence[str] | None = None, pair: str | None = None
+    table: DataTable, score: str, by: str, control: Sequence[str] | None = None, pair: str | None = None
 ) -> Comparison:
     score, factors, pair = table.column(score), named(table, by), table.column(pair) if pair else None
     scores = table.numbers(score)
@@ -42,6 +42,6 @@ def compare_table(
     return comparison
 
 
-def _likely_cluster(table: Table, in_use: Sequence[str]) -> str | None:
+def _likely_cluster(table: DataTable, in_use: Sequence[str]) -> str | None:
     candidates = (name for name in map(table.find, LIKELY_CLUSTERS) if name and name not in in_use)
     return next((name for name in candidates if 1 < len(set(table.texts(name))) < len(table.rows)), None)

@@ -10,13 +10,16 @@ import folkmoot
 ROOT = Path(__file__).parents[1]
 ROWS = [
     ["cli"],
+    ["studies"],
     ["runner"],
     ["reports"],
     ["graphs"],
     ["nodes"],
+    ["engine"],
+    ["config"],
     ["memory", "transcripts", "stats"],
     ["models"],
-    ["prompts", "presets"],
+    ["testing", "prompts", "presets"],
     ["records"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from folkmoot.records.errors import InputError
-from folkmoot.records.tables import Table, read_table
+from folkmoot.records.tables import DataTable, read_table
 from folkmoot.transcripts.pieces import (
     UNKNOWN_SPEAKER,
     Conversation,
@@ -48,7 +48,7 @@ def read_spreadsheet(path: Path, speaker_column: str | None, text_column: str | 
     return [Conversation(from_the_start(pieces), id=name) for name, pieces in conversations.items()]
 
 
-def _column(table: Table, chosen: str | None, usual: tuple[str, ...], what: str) -> str:
+def _column(table: DataTable, chosen: str | None, usual: tuple[str, ...], what: str) -> str:
     if chosen:
         return table.column(chosen)
     found = [column for name in usual if (column := table.find(name))]

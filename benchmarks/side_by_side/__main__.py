@@ -22,10 +22,10 @@ from typing import Any
 
 from servers import Served, llama_cpp, simulated
 
-from folkmoot.nodes.floor import Floor
-from folkmoot.nodes.seat import Seat
-from folkmoot.nodes.session import Session
-from folkmoot.nodes.setup import Change, set_up
+from folkmoot.config.scenarios import Change, set_up
+from folkmoot.engine.context import Engine, RunContext
+from folkmoot.engine.participants import ModelParticipant
+from folkmoot.engine.turn_context import TurnContext
 from folkmoot.records.journal import Journal
 
 HERE = Path(__file__).parent
@@ -89,11 +89,11 @@ def peer_python() -> Path:
 def briefs() -> dict[str, Any]:
     """The topic, and as each agent's system message that persona's first prompt in Folkmoot."""
     setup = set_up("ai-art", Change("model", "openai:scripted", ""))
-    session, agents = Session(setup.scenario, setup.objects, Journal()), []
+    engine, agents = Engine(setup.scenario, RunContext(), Journal()), []
     for persona in setup.scenario.cast:
-        seat = Seat(session, [], persona.name, "")
-        task = Floor(seat, round=1).task("persona/speak", {})
-        card = "\n\n".join(message["content"] for message in seat.messages(task))
+        participant = ModelParticipant(engine, [], persona.name, "")
+        task = TurnContext(participant, round=1).task("persona/speak", {})
+        card = "\n\n".join(message["content"] for message in participant.messages(task))
         agents.append({"name": persona.name.replace(" ", "_"), "role": persona.role, "card": card})
     return {"topic": setup.scenario.topic, "agents": agents}
 

@@ -12,9 +12,9 @@ from random import Random
 from urllib.request import Request as HttpRequest
 from urllib.request import urlopen
 
-from folkmoot.models.embedded import serve
-from folkmoot.models.invented import invent_text
+from folkmoot.models.local.embedded import serve
 from folkmoot.models.scripted import Request, ScriptedServer
+from folkmoot.testing.invented import invent_text
 
 Served = AbstractContextManager[tuple[str, Mapping[str, int]]]
 TOKENS = 139  # a reply

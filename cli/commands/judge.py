@@ -20,8 +20,8 @@ def command(
     no_judge_check: options.NoJudgeCheck = False,
 ) -> None:
     """Judge a run or a transcript, and add the scores to its record. Nothing is paid for twice."""
-    from folkmoot.nodes.judges.setup import set_up_judging
-    from folkmoot.runner.revisiting import open_record, records_of
+    from folkmoot.config.judging import set_up_judging
+    from folkmoot.runner.locating import records_of
 
     names = [name.strip() for given in judges or () for name in given.split(",") if name.strip()]
     changes = options.changes_from_flags(
@@ -35,15 +35,18 @@ def command(
 
         from folkmoot.cli.live import describe_usage, print_outcome
         from folkmoot.cli.scores import print_speakers, working
-        from folkmoot.runner.blocking import wait_for
-        from folkmoot.runner.judging import add_scores
+        from folkmoot.runner.driver import drive
+        from folkmoot.runner.judging import AddingScores, add_codes
+        from folkmoot.runner.open_run import open_run
 
         asked = [choice.name for choice in setup.scenario.judges]
         by = f", by {setup.scenario.judge_model}" if set(asked) - {"measures"} else ""
-        with open_record(run, folder) as current:
+        with open_run(folder, AddingScores(setup, run)) as current:
             doing = f"Judging {folder} with {', '.join(asked + ['the coder'] * bool(coder))}{by}"
             with working(doing, current.journal):
-                wait_for(add_scores(current, setup, coder))
+                if coder:
+                    add_codes(current.run, coder)
+                drive(current)
         print_outcome(current.run)
         print_speakers(current.run)
         print(f"Used in all: {describe_usage(current.run.usage)}\nReport: {folder / 'report.html'}")

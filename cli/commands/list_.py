@@ -1,8 +1,6 @@
 def command() -> None:
     """List the presets, moderators, reasoning strategies and judges."""
-    from folkmoot.nodes.judges import JUDGES
-    from folkmoot.nodes.moderators import MODERATORS
-    from folkmoot.nodes.reasoning import STRATEGIES
+    from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
     from folkmoot.presets.catalogue import presets, summary
 
     sections = {

@@ -25,8 +25,8 @@ def command(
     no_judge_check: options.NoJudgeCheck = False,
 ) -> None:
     """Explore a deliberation's values with one of its speakers. The same command again resumes."""
-    from folkmoot.nodes.reflecting.setup import set_up_reflection
-    from folkmoot.runner.revisiting import only_record, open_record
+    from folkmoot.config.reflection import set_up_reflection
+    from folkmoot.runner.locating import only_record
 
     changes = options.changes_from_flags(
         assignments,
@@ -38,14 +38,16 @@ def command(
         judge_check=False if no_judge_check else None,
     )
     run, folder = only_record(source, out)
-    setup = set_up_reflection(run, *changes)
+    setup, blank = set_up_reflection(run, *changes)
 
     from folkmoot.cli.live import describe_usage
     from folkmoot.cli.reflecting import LiveReflection
-    from folkmoot.runner.reflecting import advance
+    from folkmoot.runner.driver import drive
+    from folkmoot.runner.open_run import open_run
+    from folkmoot.runner.reflecting import Reflecting
 
-    with open_record(run, folder) as current:
+    with open_run(folder, Reflecting(setup, run, blank)) as current:
         print(f"Saving to {folder}", file=sys.stderr)
-        live = LiveReflection(setup.blank)
-        current.carry_out(lambda: advance(current, setup, live.show), live.ask)
+        live = LiveReflection(blank)
+        drive(current, live.ask, lambda state: live.show(state.get("reflection", blank)))
     print(f"Used in all: {describe_usage(current.run.usage)}\nReport: {folder / 'report.html'}")

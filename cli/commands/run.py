@@ -17,7 +17,7 @@ def command(
     no_judge_check: options.NoJudgeCheck = False,
 ) -> None:
     """Run a deliberation and judge it. The same command again resumes."""
-    from folkmoot.nodes.setup import set_up
+    from folkmoot.config.scenarios import set_up
 
     flags = {"model": model, "judge_model": judge_model, "moderator": moderator}
     check = {"judge_check": False} if no_judge_check else {}
@@ -25,13 +25,14 @@ def command(
 
     from folkmoot.cli.live import LiveRun, describe_usage, how_to_go_on, print_outcome
     from folkmoot.cli.scores import print_speakers
-    from folkmoot.runner.deliberating import advance, open_run
+    from folkmoot.runner.deliberating import Deliberating, each_new_turn
+    from folkmoot.runner.driver import drive
 
-    with open_run(setup, out) as current:
+    with Deliberating(setup).open(out) as current:
         print(f"Saving to {current.folder}", file=sys.stderr)
         live = LiveRun(current)
         with live.showing():
-            current.carry_out(lambda: advance(current, setup, live.show), live.ask)
+            drive(current, live.ask, each_new_turn(current, live.show))
     print_outcome(current.run)
     print_speakers(current.run)
     print(f"Used: {describe_usage(current.run.usage)}\nReport: {current.folder / 'report.html'}")

@@ -27,10 +27,10 @@ def command(
     ] = False,
 ) -> None:
     """Run scenarios under several conditions, and compare them. The same command again resumes."""
-    from folkmoot.runner.blocking import wait_for
-    from folkmoot.runner.study.ledger import Ledger
-    from folkmoot.runner.study.planning import plan_study
-    from folkmoot.runner.study.running import Means, carry_out
+    from folkmoot.engine.blocking import wait_for
+    from folkmoot.studies.ledger import Ledger
+    from folkmoot.studies.planning import plan_study
+    from folkmoot.studies.running import Means, carry_out
 
     means = Means(concurrency, workers, cluster)
     flags = {"model": model, "judge_model": judge_model, "moderator": moderator}
@@ -42,7 +42,7 @@ def command(
     from folkmoot.cli.study_tables import describe_design, print_forecast, print_results
 
     if dry_run:
-        from folkmoot.runner.study.dry_run import forecast
+        from folkmoot.studies.dry_run import forecast
 
         print_forecast(ledger, wait_for(forecast(ledger)))
         return

@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from folkmoot.nodes.decisions.chamber import Chamber, Failed, task_for
-from folkmoot.nodes.floor import Floor
-from folkmoot.nodes.people import pick
+from folkmoot.engine.participants import AnswerForm
+from folkmoot.engine.people import pick
+from folkmoot.engine.turn_context import TurnContext
+from folkmoot.nodes.decisions.context import DecisionContext, Failed, task_for
 from folkmoot.records.decision import Ballot, Stage
 from folkmoot.records.text import estimate_tokens
 
@@ -19,34 +20,33 @@ Vote = tuple[list[str], str]  # the ranking, and the reason
 
 
 async def take_ballots(
-    chamber: Chamber, stage: Stage, options: Sequence[str], *, ranked: bool = False
+    context: DecisionContext, stage: Stage, options: Sequence[str], *, ranked: bool = False
 ) -> list[Ballot]:
-    async def vote(floor: Floor) -> Vote:
+    async def vote(turn: TurnContext) -> Vote:
         # The same order at every stage, or order bias would pass for a change of mind.
-        paper = chamber.shuffled(options, floor.seat.label)
+        paper = context.shuffled(options, turn.participant.label)
         by_number = max(map(len, paper)) > LONGEST_NAME
-        numbered = by_number or (floor.me.human and not any(option.isdecimal() for option in paper))
+        numbered = by_number or (turn.me.human and not any(option.isdecimal() for option in paper))
         task = await task_for(
-            floor, "decision/ballot", stage=stage, paper=paper, ranked=ranked, numbered=numbered
+            turn, "decision/ballot", stage=stage, paper=paper, ranked=ranked, numbered=numbered
         )
-        if floor.me.human:
-            return ask_voter(floor, task, stage, lambda answer: _read(answer, paper, ranked))
         marks = {str(number) if by_number else option: option for number, option in enumerate(paper, 1)}
+
+        def read(marked: Any) -> Vote:
+            chosen = marked.ranking if ranked else [marked.choice]
+            return [marks[mark] for mark in dict.fromkeys(chosen)], marked.reason.strip()
+
         room = _REASON_TOKENS + sum(2 * estimate_tokens(mark) + 4 for mark in marks)
-        marked = await floor.seat.ask(task, _ballot_form(tuple(marks), ranked), stage, max_tokens=room)
-        chosen = marked.ranking if ranked else [marked.choice]
-        return [marks[mark] for mark in dict.fromkeys(chosen)], marked.reason.strip()
+        typed = or_abstaining(lambda answer: _read(answer, paper, ranked))
+        form = AnswerForm(_ballot_form(tuple(marks), ranked), read, typed, room)
+        return await turn.participant.choose(task, stage, form)
 
-    return ballots_of(await chamber.ask_each(vote), stage)
+    return ballots_of(await context.ask_each(vote), stage)
 
 
-def ask_voter(floor: Floor, question: str, stage: Stage, read: Callable[[str], Vote]) -> Vote:
-    """A person's vote. They may always abstain."""
-    return floor.seat.ask_person(
-        question,
-        stage,
-        lambda answer: ([], "Chose to abstain.") if answer.lower() == "/abstain" else read(answer),
-    )
+def or_abstaining(typed: Callable[[str], Vote]) -> Callable[[str], Vote]:
+    """Whoever types a vote may always abstain."""
+    return lambda answer: ([], "Chose to abstain.") if answer.lower() == "/abstain" else typed(answer)
 
 
 def ballots_of(votes: dict[str, Vote | Failed], stage: Stage) -> list[Ballot]:

@@ -4,12 +4,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
+from folkmoot.engine.participants import AnswerForm
+from folkmoot.engine.together import together
+from folkmoot.engine.turn_context import TurnContext
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.decisions.ballots import Vote, ask_voter, ballots_of
-from folkmoot.nodes.decisions.chamber import Chamber, task_for
+from folkmoot.nodes.decisions.ballots import Vote, ballots_of, or_abstaining
+from folkmoot.nodes.decisions.context import DecisionContext, task_for
 from folkmoot.nodes.decisions.voting import distinct
-from folkmoot.nodes.floor import Floor
-from folkmoot.nodes.together import together
 from folkmoot.records.decision import ACCEPT, OBJECT, Decision, Statement
 
 CANDIDATES = 3
@@ -20,9 +21,9 @@ class Response(BaseModel):
     verdict: Literal["accept", "object"]
 
 
-async def draft(decision: Decision, chamber: Chamber) -> None:
+async def draft(decision: Decision, context: DecisionContext) -> None:
     drafts = await together(
-        _write(decision, chamber, "candidate", f"candidate/{number}", "proposal", number=number)
+        _write(decision, context, "candidate", f"candidate/{number}", "proposal", number=number)
         for number in range(1, CANDIDATES + 1)
     )
     candidates = distinct(each for each in drafts if each)
@@ -31,31 +32,32 @@ async def draft(decision: Decision, chamber: Chamber) -> None:
     decision.failures = dict(sorted(decision.failures.items()))  # they came in as the calls ended
 
 
-async def critique(decision: Decision, chamber: Chamber) -> None:
+async def critique(decision: Decision, context: DecisionContext) -> None:
     # Any of the tied will do as a starting point, since it is revised and put to everyone again.
-    decision.outcome = decision.outcome or chamber.shuffled(decision.tied, "tie")[0]
-    critiques, failures = await chamber.statements("critique", statement=decision.outcome)
+    decision.outcome = decision.outcome or context.shuffled(decision.tied, "tie")[0]
+    critiques, failures = await context.statements("critique", statement=decision.outcome)
     decision.statements += critiques
     decision.failures |= failures
 
 
-async def revise(decision: Decision, chamber: Chamber) -> None:
+async def revise(decision: Decision, context: DecisionContext) -> None:
     if decision.said("critique") and (
-        revised := await _write(decision, chamber, "revised", "revised", "critique")
+        revised := await _write(decision, context, "revised", "revised", "critique")
     ):
         decision.statements.append(revised)
         decision.outcome = revised.text
 
 
-async def ratify(decision: Decision, chamber: Chamber) -> None:
-    async def respond(floor: Floor) -> Vote:
-        task = await task_for(floor, "decision/ratify", statement=decision.outcome)
-        if floor.me.human:
-            return ask_voter(floor, task, "ratify", _read_response)
-        response = await floor.seat.ask(task, Response, "ratify", max_tokens=200)
-        return [response.verdict], response.reason.strip()
+async def ratify(decision: Decision, context: DecisionContext) -> None:
+    form = AnswerForm[Response, Vote](
+        Response, lambda said: ([said.verdict], said.reason.strip()), or_abstaining(_typed), 200
+    )
 
-    ballots = ballots_of(await chamber.ask_each(respond), "ratify")
+    async def respond(turn: TurnContext) -> Vote:
+        task = await task_for(turn, "decision/ratify", statement=decision.outcome)
+        return await turn.participant.choose(task, "ratify", form)
+
+    ballots = ballots_of(await context.ask_each(respond), "ratify")
     decision.ballots += ballots
     decision.statements += [
         Statement(kind="minority", author=ballot.voter, text=ballot.reason)
@@ -64,7 +66,7 @@ async def ratify(decision: Decision, chamber: Chamber) -> None:
     ]
 
 
-def _read_response(answer: str) -> Vote:
+def _typed(answer: str) -> Vote:
     verdict, _, reason = (part.strip() for part in answer.partition(":"))
     verdict = {"yes": ACCEPT, "no": OBJECT}.get(verdict.lower(), verdict.lower())
     if verdict != ACCEPT and not (verdict == OBJECT and reason):
@@ -73,18 +75,20 @@ def _read_response(answer: str) -> Vote:
 
 
 async def _write(
-    decision: Decision, chamber: Chamber, kind: Any, step: str, sources: str, **values: Any
+    decision: Decision, context: DecisionContext, kind: Any, step: str, sources: str, **values: Any
 ) -> Statement | None:
     """The mediator's statement, from the members' statements of the kind `sources`, unsigned."""
-    seat, options = chamber.mediator, chamber.scenario.options
-    texts = chamber.shuffled([each.text for each in decision.said(sources)], step)
-    task = seat.render(f"decision/{kind}", texts=texts, statement=decision.outcome, options=options, **values)
+    participant, options = context.mediator, context.scenario.options
+    texts = context.shuffled([each.text for each in decision.said(sources)], step)
+    task = participant.render(
+        f"decision/{kind}", texts=texts, statement=decision.outcome, options=options, **values
+    )
     try:
         if not options:
-            return Statement(kind=kind, text=(await seat.say(task, step)).text)
+            return Statement(kind=kind, text=(await participant.say(task, step)).text)
         option: Any = Literal[tuple(options)]
         form: Any = create_model("GroupStatement", option=option, statement=str)
-        written: Any = await seat.ask(task, form, step, check=_says_something)
+        written: Any = await participant.ask(task, form, step, check=_says_something)
         return Statement(kind=kind, text=written.statement.strip(), option=written.option)
     except NoAnswer as error:
         decision.failures[step] = str(error)

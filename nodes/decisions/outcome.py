@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from folkmoot.nodes.decisions.chamber import Chamber
+from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.records.decision import ACCEPT, Decision
 from folkmoot.records.text import counted
 
 
-async def conclude(decision: Decision, chamber: Chamber) -> None:
-    answer = chamber.scenario.answer
+async def conclude(decision: Decision, context: DecisionContext) -> None:
+    answer = context.scenario.answer
     if answer is not None and (decision.outcome or decision.tied):
         decision.correct = decision.chosen == answer
     decision.note = " ".join(_remarks(decision, answer))

@@ -5,59 +5,59 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
+from folkmoot.engine.context import Engine
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.decisions.ballots import take_ballots
-from folkmoot.nodes.decisions.chamber import Chamber
+from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.decisions.counting import plurality, schulze
-from folkmoot.nodes.session import Session
 from folkmoot.records.decision import Ballot, Decision, Statement
 from folkmoot.records.text import words
 
 SHORTLIST = 5
 
 
-async def propose(decision: Decision, chamber: Chamber) -> None:
-    decision.statements, decision.failures = await chamber.statements("proposal")
+async def propose(decision: Decision, context: DecisionContext) -> None:
+    decision.statements, decision.failures = await context.statements("proposal")
 
 
-async def shortlist(decision: Decision, chamber: Chamber) -> None:
+async def shortlist(decision: Decision, context: DecisionContext) -> None:
     """The moderator's model drops proposals that say the same, which would split a vote. It rewrites none."""
-    proposals = chamber.shuffled([each.text for each in distinct(decision.said("proposal"))], "proposals")
+    proposals = context.shuffled([each.text for each in distinct(decision.said("proposal"))], "proposals")
     decision.options = proposals[:SHORTLIST]
     if len(proposals) <= 2:
         return
     number: Any = Literal[tuple(range(1, len(proposals) + 1))]
     form: Any = create_model("Shortlist", keep=(list[number], Field(min_length=2, max_length=SHORTLIST)))
-    task = chamber.mediator.render("decision/shortlist", proposals=proposals, most=SHORTLIST)
+    task = context.mediator.render("decision/shortlist", proposals=proposals, most=SHORTLIST)
 
     def at_least_two(answer: Any) -> None:
         if len(set(answer.keep)) < 2:
             raise ValueError("keep at least two different proposals")
 
     try:
-        answer: Any = await chamber.mediator.ask(task, form, "shortlist", check=at_least_two)
+        answer: Any = await context.mediator.ask(task, form, "shortlist", check=at_least_two)
         decision.options = [proposals[kept - 1] for kept in sorted(set(answer.keep))]
     except NoAnswer as error:
         decision.failures["shortlist"] = str(error)
 
 
-async def poll_before(session: Session, options: list[str]) -> list[Ballot]:
+async def poll_before(engine: Engine, options: list[str]) -> list[Ballot]:
     """The members answer as they would have before a word was said."""
-    return await take_ballots(Chamber(session, []), "before", options)
+    return await take_ballots(DecisionContext(engine, []), "before", options)
 
 
-async def poll(decision: Decision, chamber: Chamber) -> None:
-    options = chamber.scenario.options or decision.options
+async def poll(decision: Decision, context: DecisionContext) -> None:
+    options = context.scenario.options or decision.options
     if len(options) > 1:
-        before = decision.polls or await poll_before(chamber.session, options)
-        decision.polls = before + await take_ballots(chamber, "after", options)
+        before = decision.polls or await poll_before(context.engine, options)
+        decision.polls = before + await take_ballots(context, "after", options)
 
 
-async def vote(decision: Decision, chamber: Chamber) -> None:
+async def vote(decision: Decision, context: DecisionContext) -> None:
     winners = decision.options
     if len(winners) > 1:
         ranked = decision.method != "majority"
-        decision.ballots = await take_ballots(chamber, "final", decision.options, ranked=ranked)
+        decision.ballots = await take_ballots(context, "final", decision.options, ranked=ranked)
         rankings = [ballot.ranking for ballot in decision.ballots if ballot.ranking]
         winners = (schulze if ranked else plurality)(decision.options, rankings) if rankings else []
     if len(winners) == 1:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
-from folkmoot.nodes.prompting import line
-from folkmoot.nodes.view import Room, seat_letter
+from folkmoot.engine.messages import line
+from folkmoot.engine.visibility import Visibility, seat_letter
 from folkmoot.records.addressing import named_in
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
@@ -56,11 +56,12 @@ class Blinded:
         self.turns = [t for t in turns_of(run) if t.takes_the_floor and not (named and t.kind == "pass")]
         names = dict.fromkeys([*(p.name for p in run.scenario.cast), *(t.speaker for t in self.turns)])
         self.labels = {
-            name: name if named else f"Speaker {seat_letter(seat)}" for seat, name in enumerate(names)
+            name: name if named else f"Speaker {seat_letter(participant)}"
+            for participant, name in enumerate(names)
         }
         self.names = {label: name for name, label in self.labels.items()}
         roles: dict[str, str] = {}
-        for name, role in Room(run.scenario).labels.items():
+        for name, role in Visibility(run.scenario).labels.items():
             if role not in (name, self.labels[name]):
                 spellings = (role, role.title(), role[0].lower() + role[1:])
                 forms = [*spellings[:2], *(f"{the} {each}" for the in ("the", "The") for each in spellings)]

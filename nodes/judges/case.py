@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
+from folkmoot.engine.context import Engine
 from folkmoot.models.names import check_name
-from folkmoot.nodes.judges.bench import Barred, Bench
 from folkmoot.nodes.judges.blinding import Blinded, turns_of
+from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split
 from folkmoot.nodes.judges.qualifying import qualify
-from folkmoot.nodes.session import Session
 from folkmoot.records.errors import InputError
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
@@ -27,36 +27,38 @@ T = TypeVar("T")
 class Case:
     """`turns` and `speakers` have their real names. A model only ever reads `blinded`."""
 
-    def __init__(self, session: Session, run: Run, name: str) -> None:
-        self.session = session
+    def __init__(self, engine: Engine, run: Run, name: str) -> None:
+        self.engine = engine
         self.run = run
         self.blinded = Blinded(run)
         self.judging = Judging(judge=name)
         self.topic = run.scenario.topic
-        self.themes = session.scenario.themes
+        self.themes = engine.scenario.themes
         self.turns = turns_of(run)  # the moderator's too
         spoke = {turn.speaker for turn in self.turns}
         self.speakers = [name for name in self.blinded.labels if name in spoke or not run.imported_from]
 
     @property
     def embedder(self) -> "Embedder":
-        return self.session.embedder
+        return self.engine.context.embedder
 
     async def ask(self, task: str, schema: type[M], max_tokens: int = 400) -> list[M]:
         """The model's answer for each part of the blinded transcript, which mostly has one."""
-        bench = await self.qualified()
-        found = await self.read(lambda part: bench.ask(part, task, schema, "ask", max_tokens))
+        judge_model = await self.qualified()
+        found = await self.read(lambda part: judge_model.ask(part, task, schema, "ask", max_tokens))
         return [answer for _, answer in found]
 
-    async def qualified(self, rubric: Rubric | None = None) -> Bench:
+    async def qualified(self, rubric: Rubric | None = None) -> JudgeModel:
         """The judge's model, once it has passed the check for this rubric. Raises Unfit."""
         if not any(turn.text.strip() for turn in self.blinded.turns):
             raise Barred("No participant said anything.")
-        bench = Bench(self.session, self._model, f"judge/{self.judging.judge}", self.blinded.hide(self.topic))
+        judge_model = JudgeModel(
+            self.engine, self._model, f"judge/{self.judging.judge}", self.blinded.hide(self.topic)
+        )
         await asyncio.to_thread(lambda: self.blinded.lines)
-        self.judging.model = bench.model
-        self.judging.self_judged = bench.model in self.run.speaking_models
-        return await qualify(bench, rubric, self.judging)
+        self.judging.model = judge_model.model
+        self.judging.self_judged = judge_model.model in self.run.speaking_models
+        return await qualify(judge_model, rubric, self.judging)
 
     async def read(
         self, read: Callable[[Part], Awaitable[T]], parts: Sequence[Part] | None = None
@@ -76,12 +78,12 @@ class Case:
 
     @property
     def _model(self) -> str:
-        return usable_model(self.session, self.session.scenario.judge_model, "--judge-model")
+        return usable_model(self.engine, self.engine.scenario.judge_model, "--judge-model")
 
 
-def usable_model(session: Session, model: str | None, flag: str) -> str:
+def usable_model(engine: Engine, model: str | None, flag: str) -> str:
     assert model, "a resolved scenario names its models"
-    if model not in session.objects.models:
+    if model not in engine.context.models:
         try:
             check_name(model)
         except InputError:

@@ -12,14 +12,14 @@ from pathlib import Path
 from filelock import AsyncFileLock
 from pydantic import ValidationError
 
+from folkmoot.engine.together import together
 from folkmoot.models.errors import CapReached
 from folkmoot.models.loops import loop_scope
 from folkmoot.models.names import is_file
 from folkmoot.models.providers import connect
-from folkmoot.nodes.judges.bench import Barred, Bench
 from folkmoot.nodes.judges.blinding import Line
+from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.nodes.judges.rating import rate
-from folkmoot.nodes.together import together
 from folkmoot.prompts.templates import BUNDLED
 from folkmoot.records.base import Record, digest
 from folkmoot.records.errors import FolkmootError
@@ -39,7 +39,7 @@ _TEMPLATES = (
 _CAPPED = {str(CapReached("max_calls")), str(CapReached("max_cost"))}
 
 
-class Outcome(Record):
+class CheckResult(Record):
     pairs: int
     needed: int
     right: int = 0
@@ -77,28 +77,30 @@ def needed_of(rubric: Rubric) -> int | None:
     return needed
 
 
-async def check(bench: Bench, rubric: Rubric) -> Outcome:
+async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
     """Raises Barred if the run's cap is reached. Neither that nor a server's failure is remembered."""
-    server = await _server(bench)
-    templates = [bench.session.scenario.prompts.get(name, BUNDLED[name]) for name in _TEMPLATES]
-    key = digest([bench.model, server, rubric.model_dump(mode="json", exclude={"name"}), templates])[:32]
+    server = await _server(judge_model)
+    templates = [judge_model.engine.scenario.prompts.get(name, BUNDLED[name]) for name in _TEMPLATES]
+    key = digest([judge_model.model, server, rubric.model_dump(mode="json", exclude={"name"}), templates])[
+        :32
+    ]
     # At the place of the check, not of the judge, so that two judges that need it share its calls.
-    bench = Bench(bench.session, bench.model, f"check/{key[:8]}", "")
+    judge_model = JudgeModel(judge_model.engine, judge_model.model, f"check/{key[:8]}", "")
     scope = await loop_scope()
     if server is None:
-        chat = bench.session.objects.models[bench.model]
+        chat = judge_model.engine.context.models[judge_model.model]
 
-        async def of_this_object() -> tuple[Outcome, object]:
-            return await _examine(bench, rubric), chat  # kept, so that its id stays its own
+        async def of_this_object() -> tuple[CheckResult, object]:
+            return await _examine(judge_model, rubric), chat  # kept, so that its id stays its own
 
         return (await scope.once((key, id(chat)), of_this_object))[0]
     file = _folder() / f"{key}.json"
 
-    async def remembered() -> Outcome:
+    async def remembered() -> CheckResult:
         async with _locked(file):
             with suppress(OSError, ValidationError):
-                return Outcome.model_validate_json(await asyncio.to_thread(file.read_bytes))
-            outcome = await _examine(bench, rubric)
+                return CheckResult.model_validate_json(await asyncio.to_thread(file.read_bytes))
+            outcome = await _examine(judge_model, rubric)
             with suppress(FolkmootError):  # a cache that cannot be written only costs another check
                 await asyncio.to_thread(write_atomically, file, outcome.model_dump_json())
             return outcome
@@ -106,27 +108,29 @@ async def check(bench: Bench, rubric: Rubric) -> Outcome:
     return await scope.once(file, remembered)
 
 
-async def _examine(bench: Bench, rubric: Rubric) -> Outcome:
+async def _examine(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
     waiting = list(enumerate(pairs_of(rubric), 1))
-    outcome = Outcome(pairs=len(waiting), needed=needed_of(rubric) or len(waiting))
+    outcome = CheckResult(pairs=len(waiting), needed=needed_of(rubric) or len(waiting))
     while not outcome.passed and outcome.misses_left >= 0:
         # As many at once as it takes to settle the matter either way, so that no call is wasted.
         size = min(outcome.misses_left + 1, outcome.needed - outcome.right)
         wave, waiting = waiting[:size], waiting[size:]
-        for miss in await together(_miss(bench, rubric.only(name), pair, n) for n, (name, pair) in wave):
+        for miss in await together(
+            _miss(judge_model, rubric.only(name), pair, n) for n, (name, pair) in wave
+        ):
             outcome.right += not miss
             outcome.misses += [miss] if miss else []
     return outcome
 
 
-async def _miss(bench: Bench, rubric: Rubric, pair: Pair, number: int) -> str | None:
+async def _miss(judge_model: JudgeModel, rubric: Rubric, pair: Pair, number: int) -> str | None:
     """Each side is scored alone, by the prompt that scores real transcripts."""
     brief = {key: text for key, text in (("goal", pair.goal), ("secret", pair.secret)) if text}
 
     async def score(side: str) -> Score:
         lines = [Line(n, f"Speaker {who}", text) for n, (who, text) in enumerate(getattr(pair, side), 1)]
         [found] = await rate(
-            replace(bench, topic=pair.topic),
+            replace(judge_model, topic=pair.topic),
             rubric,
             lines,
             f"{number}/{side}",
@@ -147,15 +151,15 @@ async def _miss(bench: Bench, rubric: Rubric, pair: Pair, number: int) -> str | 
     return None
 
 
-async def _server(bench: Bench) -> str | None:
+async def _server(judge_model: JudgeModel) -> str | None:
     """What tells this model from another of its name. None for an object that names no model."""
-    if (chat := bench.session.objects.models.get(bench.model)) is not None:
+    if (chat := judge_model.engine.context.models.get(judge_model.model)) is not None:
         client = getattr(chat, "root_async_client", chat)
         address = getattr(client, "base_url", None) or getattr(chat, "anthropic_api_url", None)
-        return f"{address} {getattr(chat, 'temperature', None)}" if ":" in bench.model else None
-    provider, _, name = bench.model.partition(":")
+        return f"{address} {getattr(chat, 'temperature', None)}" if ":" in judge_model.model else None
+    provider, _, name = judge_model.model.partition(":")
     if provider != "local":
-        return (await connect(bench.model)).url
+        return (await connect(judge_model.model)).url
     with suppress(OSError):
         if is_file(name):
             file = await asyncio.to_thread(lambda: Path(name).expanduser().stat())
@@ -164,7 +168,7 @@ async def _server(bench: Bench) -> str | None:
 
 
 def _folder() -> Path:
-    from folkmoot.models.weights import cache_folder
+    from folkmoot.models.local.weights import cache_folder
 
     return Path(os.environ.get("FOLKMOOT_CHECKS") or cache_folder().parent / "checks")
 

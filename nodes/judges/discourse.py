@@ -8,13 +8,13 @@ from typing import Literal, TypeVar, get_args
 
 from pydantic import BaseModel, create_model
 
-from folkmoot.nodes.judges.bench import Bench, Reason, cited, numbers_in
+from folkmoot.engine.together import together
 from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.judge_model import JudgeModel, Reason, cited, numbers_in
 from folkmoot.nodes.judges.parts import Part
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.rating import all_cited
 from folkmoot.nodes.judges.samples import Samples, sampled
-from folkmoot.nodes.together import together
 from folkmoot.records.score import Score
 from folkmoot.records.text import sentences
 
@@ -68,8 +68,8 @@ async def discourse(case: Case, samples: Samples = 1) -> list[Score]:
     return await sampled(await case.qualified(RUBRIC), samples, partial(_judge, case))
 
 
-async def _judge(case: Case, bench: Bench) -> list[Score]:
-    found = await case.read(partial(_code, bench), case.parts(PART))
+async def _judge(case: Case, judge_model: JudgeModel) -> list[Score]:
+    found = await case.read(partial(_code, judge_model), case.parts(PART))
     numbers = {line.number: count(1) for line in case.blinded.lines}
     scores = []
     for coded in (each for _, part in found for each in part):
@@ -81,7 +81,7 @@ async def _judge(case: Case, bench: Bench) -> list[Score]:
     return [*summary(scores), *scores]
 
 
-async def _code(bench: Bench, part: Part) -> list[Coded]:
+async def _code(judge_model: JudgeModel, part: Part) -> list[Coded]:
     speeches = [line for line in part if line.kind == "speech"]
     last_said = {line.label: line.number for line in speeches}
     coded: dict[str, Coded] = {}
@@ -90,7 +90,7 @@ async def _code(bench: Bench, part: Part) -> list[Coded]:
         replied = any(label != line.label and number > line.number for label, number in last_said.items())
         for text in sentences(line.text):
             coded[f"{line.number}.{next(numbers[line.number])}"] = Coded(line.number, text, replied)
-    for key, form in (await _in_batches(bench, part, "forms", coded, SentenceForm, 25, 40)).items():
+    for key, form in (await _in_batches(judge_model, part, "forms", coded, SentenceForm, 25, 40)).items():
         coded[key].form = form
     arguments = {
         key: each
@@ -98,21 +98,29 @@ async def _code(bench: Bench, part: Part) -> list[Coded]:
         if not isinstance(each.form, str) and "argument" in each.form.form
     }
     schema = _fate(numbers_in(part))
-    for key, fate in (await _in_batches(bench, part, "arguments", arguments, schema, 10, 180)).items():
+    for key, fate in (await _in_batches(judge_model, part, "arguments", arguments, schema, 10, 180)).items():
         coded[key].fate = fate
     return list(coded.values())
 
 
 async def _in_batches(
-    bench: Bench, part: Part, step: str, coded: Mapping[str, Coded], schema: type[M], size: int, tokens: int
+    judge_model: JudgeModel,
+    part: Part,
+    step: str,
+    coded: Mapping[str, Coded],
+    schema: type[M],
+    size: int,
+    tokens: int,
 ) -> dict[str, M | str]:
     keys = list(coded)
 
     async def ask(batch: list[str]) -> dict[str, M | str]:
-        task = bench.render(
+        task = judge_model.render(
             f"judges/{step}", rubric=RUBRIC, sentences={key: coded[key].text for key in batch}
         )
-        return await bench.ask_each(part, task, dict.fromkeys(batch, schema), f"{step}/{batch[0]}", tokens)
+        return await judge_model.ask_each(
+            part, task, dict.fromkeys(batch, schema), f"{step}/{batch[0]}", tokens
+        )
 
     batches = await together(ask(keys[at : at + size]) for at in range(0, len(keys), size))
     return {key: answer for batch in batches for key, answer in batch.items()}

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from folkmoot.engine.shrinking import or_shorter
+from folkmoot.engine.together import together
 from folkmoot.models.environment import context_tokens, number
-from folkmoot.models.errors import ContextFull
 from folkmoot.nodes.judges.blinding import Line
-from folkmoot.nodes.together import together
 
 T = TypeVar("T")
 Part = Sequence[Line]
@@ -55,13 +55,13 @@ def _pieces(line: Line, room: int) -> Iterator[Line]:
 async def in_parts(parts: Sequence[Part], read: Callable[[Part], Awaitable[T]]) -> list[tuple[Part, T]]:
     """Each part with what was read in it. One that the server finds too long is divided, and read again."""
 
-    async def one(part: Part) -> list[tuple[Part, T]]:
-        try:
-            return [(part, await read(part))]
-        except ContextFull:
-            if (tokens := tokens_of(part)) <= SHORTEST:
-                raise
-        return await in_parts(split(part, tokens * 2 // 3), read)
+    async def whole(part: Part) -> list[tuple[Part, T]]:
+        return [(part, await read(part))]
+
+    def one(part: Part) -> Awaitable[list[tuple[Part, T]]]:
+        return or_shorter(
+            whole(part), tokens_of(part), SHORTEST, lambda room: in_parts(split(part, room), read)
+        )
 
     return [each for found in await together(map(one, parts)) for each in found]
 
@@ -80,10 +80,5 @@ def spread_over(lines: Part, room: int) -> Part:
 
 
 async def shrinking(room: int, read: Callable[[int], Awaitable[T]]) -> T:
-    """For a prompt made of excerpts: `read` gets half the room each time the server finds it too long."""
-    try:
-        return await read(room)
-    except ContextFull:
-        if room <= SHORTEST:
-            raise
-    return await shrinking(room // 2, read)
+    """For a prompt made of excerpts: `read` gets less room each time the server finds it too long."""
+    return await or_shorter(read(room), room, SHORTEST, lambda less: shrinking(less, read))

@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import replace
 from functools import cache
 
-from folkmoot.nodes.judges.bench import Barred, Bench
 from folkmoot.nodes.judges.check import check, needed_of, pairs_of
+from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.presets.catalogue import FOLDER
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.rubric import Rubric
@@ -26,20 +26,20 @@ def bundled(name: str) -> Rubric:
     return Rubric.read(FOLDER / "rubrics" / f"{name}.yaml")
 
 
-async def qualify(bench: Bench, rubric: Rubric | None, judging: Judging) -> Bench:
+async def qualify(judge_model: JudgeModel, rubric: Rubric | None, judging: Judging) -> JudgeModel:
     """Check the bench's model, and say in `judging` how it went. Too few pairs are made up by dqi's."""
-    if not bench.session.scenario.judge_check:
+    if not judge_model.engine.scenario.judge_check:
         judging.check = "skipped"
-        return bench
+        return judge_model
     rubrics = [rubric] if rubric and pairs_of(rubric) else []
     if not (rubric and needed_of(rubric)):
         rubrics.append(await asyncio.to_thread(bundled, "dqi"))
         judging.note = "With too few contrast pairs of its own, it needs the check of dqi."
     for each in rubrics:
         try:
-            outcome = await check(bench, each)
+            outcome = await check(judge_model, each)
         except Barred as barred:
-            return replace(bench, barred=str(barred))
+            return replace(judge_model, barred=str(barred))
         if not outcome.passed:
             judging.check = "failed"
             raise Unfit(
@@ -48,4 +48,4 @@ async def qualify(bench: Bench, rubric: Rubric | None, judging: Judging) -> Benc
                 f"({'; '.join(outcome.misses)}). {_ADVICE}"
             )
     judging.check = "passed"
-    return bench
+    return judge_model

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from folkmoot.nodes.judges.bench import Bench, Reason, cited, numbers_in
+from folkmoot.nodes.judges.judge_model import JudgeModel, Reason, cited, numbers_in
 from folkmoot.nodes.judges.parts import Part
 from folkmoot.records.rubric import Dimension, Rubric
 from folkmoot.records.score import Score
@@ -31,15 +31,20 @@ def _mark(scale: tuple[int, int], numbers: tuple[int, ...]) -> type[Mark]:
 
 
 async def rate(
-    bench: Bench, rubric: Rubric, part: Part, step: str, template: str = "judges/rubric", **values: Any
+    judge_model: JudgeModel,
+    rubric: Rubric,
+    part: Part,
+    step: str,
+    template: str = "judges/rubric",
+    **values: Any,
 ) -> list[Score]:
     """A score for each dimension, citing the part's own numbers. `values` are for the template."""
     values = {"subject": None, "speech": None, "situation": "", "briefs": {}} | values
     schemas = {
         name: _mark(dimension.scale, numbers_in(part)) for name, dimension in rubric.dimensions.items()
     }
-    task = bench.render(template, rubric=rubric, **values)
-    marks = await bench.ask_each(part, task, schemas, step, TOKENS_A_DIMENSION)
+    task = judge_model.render(template, rubric=rubric, **values)
+    marks = await judge_model.ask_each(part, task, schemas, step, TOKENS_A_DIMENSION)
     return [
         Score(judge=rubric.name, dimension=name, value=None, reason=mark)
         if isinstance(mark, str)

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from folkmoot.nodes.judges import JUDGES
-from folkmoot.nodes.judges.bench import Bench
+from folkmoot.config.plugins import JUDGES
+from folkmoot.engine.together import together
 from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.judge_model import JudgeModel
 from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.rating import over_parts, over_speakers, rate, total_of
 from folkmoot.nodes.judges.samples import Samples, sampled
-from folkmoot.nodes.together import together
 from folkmoot.records.errors import InputError
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.score import Score
@@ -27,28 +27,35 @@ class RubricJudge:
     rubric: Rubric
 
     async def __call__(self, case: Case, samples: Samples = 1, per_speech: bool = False) -> list[Score]:
-        bench = await case.qualified(self.rubric)
-        return await sampled(bench, samples, partial(self._judge, case, case.parts(), per_speech))
+        judge_model = await case.qualified(self.rubric)
+        return await sampled(judge_model, samples, partial(self._judge, case, case.parts(), per_speech))
 
-    async def _judge(self, case: Case, parts: list[Part], per_speech: bool, bench: Bench) -> list[Score]:
+    async def _judge(
+        self, case: Case, parts: list[Part], per_speech: bool, judge_model: JudgeModel
+    ) -> list[Score]:
         lines = case.blinded.lines
         spoke = {line.label for line in lines}
         subjects: Sequence[str | None] = [label for label in case.blinded.names if label in spoke]
         work = [
-            self._score(case, bench, parts, subject)
+            self._score(case, judge_model, parts, subject)
             for subject in (subjects if self.rubric.unit == "speaker" else [None])
         ]
         for line in lines if per_speech else ():
             if line.kind == "speech":
                 nearby = split(
-                    lines[max(line.number - 1 - TURNS_BEFORE, 0) : line.number], room_for(bench.model)
+                    lines[max(line.number - 1 - TURNS_BEFORE, 0) : line.number], room_for(judge_model.model)
                 )
-                work.append(self._score(case, bench, nearby, line.label, line.number))
+                work.append(self._score(case, judge_model, nearby, line.label, line.number))
         scores = [score for found in await together(work) for score in found]
         return over_speakers([each for each in scores if each.subject and not each.turn]) + scores
 
     async def _score(
-        self, case: Case, bench: Bench, parts: list[Part], subject: str | None, speech: int | None = None
+        self,
+        case: Case,
+        judge_model: JudgeModel,
+        parts: list[Part],
+        subject: str | None,
+        speech: int | None = None,
     ) -> list[Score]:
         """Of the discussion, of the speaker with this label, or of their speech with this number."""
         shown = {"subject": subject, "speech": speech, **self._private(case, subject)}
@@ -61,7 +68,7 @@ class RubricJudge:
 
         async def read(part: Part) -> list[Score]:
             step = f"turn {speech}" if speech else subject or "all"
-            return await rate(bench, self.rubric, part, step, **shown) if weight(part) else []
+            return await rate(judge_model, self.rubric, part, step, **shown) if weight(part) else []
 
         found = await (in_parts(parts, read) if speech else case.read(read, parts))
         found = [(part, scores) for part, scores in found if scores]

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from folkmoot.nodes.judges.bench import Bench
-from folkmoot.nodes.together import together
+from folkmoot.engine.together import together
+from folkmoot.nodes.judges.judge_model import JudgeModel
 from folkmoot.records.scenario import Sampling
 from folkmoot.records.score import Score
 
@@ -17,13 +17,13 @@ Samples = Annotated[int, Field(ge=1, le=50)]
 
 
 async def sampled(
-    bench: Bench, samples: int, judge: Callable[[Bench], Awaitable[list[Score]]]
+    judge_model: JudgeModel, samples: int, judge: Callable[[JudgeModel], Awaitable[list[Score]]]
 ) -> list[Score]:
     """One sample is taken at temperature 0. Several are taken at 0.7, and give a mean and a spread."""
     if samples == 1:
-        return await judge(bench)
+        return await judge(judge_model)
     benches = (
-        replace(bench, place=f"{bench.place}/sample/{number}", sampling=Sampling(temperature=0.7))
+        replace(judge_model, place=f"{judge_model.place}/sample/{number}", sampling=Sampling(temperature=0.7))
         for number in range(1, samples + 1)
     )
     alike: dict[object, list[Score]] = defaultdict(list)

@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from folkmoot.nodes.judges.bench import Bench, Reason
+from folkmoot.engine.together import together
 from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.judge_model import JudgeModel, Reason
 from folkmoot.nodes.judges.parts import Part, room_for, shrinking, spread_over
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.rating import all_cited, over_parts
 from folkmoot.nodes.judges.samples import Samples, sampled
-from folkmoot.nodes.together import together
 from folkmoot.records.score import Score
 
 RUBRIC = bundled("stance")
@@ -51,39 +51,41 @@ def _stance(themes: tuple[str, ...]) -> type[Stance]:
 
 async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[Score]:
     """`question` is what speakers are for or against, where that is not the topic."""
-    bench = await case.qualified(RUBRIC)
+    judge_model = await case.qualified(RUBRIC)
     themes = case.themes
     # A transcript's title, unlike a scenario's topic, is seldom something to be for or against.
-    question = question or ("" if case.run.imported_from and "?" not in case.topic else bench.topic)
+    question = question or ("" if case.run.imported_from and "?" not in case.topic else judge_model.topic)
     if not themes or not question:
-        framing = await _frame(case, bench)
+        framing = await _frame(case, judge_model)
         if not themes:
             themes = {theme.name.strip(): theme.description for theme in framing.themes}
             case.note(f"The model found the themes: {', '.join(themes)}.")
         if not question:
             question = framing.question
             case.note(f"Positions are on the question: {case.blinded.reveal(question)}")
-    return await sampled(bench, samples, partial(_judge, case, question, themes))
+    return await sampled(judge_model, samples, partial(_judge, case, question, themes))
 
 
-async def _frame(case: Case, bench: Bench) -> Framing:
+async def _frame(case: Case, judge_model: JudgeModel) -> Framing:
     async def read(room: int) -> Framing:
         lines = spread_over(case.blinded.lines, room)
-        framing = await bench.ask(lines, bench.render("judges/themes"), Framing, "themes", 1000)
+        framing = await judge_model.ask(lines, judge_model.render("judges/themes"), Framing, "themes", 1000)
         if lines != case.blinded.lines:
             case.note(f"What the model found rests on {len(lines)} passages, taken evenly from start to end.")
         return framing
 
-    return await shrinking(min(PART, room_for(bench.model)), read)
+    return await shrinking(min(PART, room_for(judge_model.model)), read)
 
 
-async def _judge(case: Case, question: str, themes: dict[str, str], bench: Bench) -> list[Score]:
+async def _judge(case: Case, question: str, themes: dict[str, str], judge_model: JudgeModel) -> list[Score]:
     schema = _stance(tuple(dict.fromkeys([*themes, OTHER])))
 
     async def code(part: Part, cells: Sequence[tuple[Cell, dict[int, int]]]) -> list[tuple[Cell, int, Score]]:
         keys = [f"{label} in turn {' and '.join(map(str, said))}" for (label, _), said in cells]
-        task = bench.render("judges/stance", question=question, themes=themes, position=POSITION, other=OTHER)
-        found = await bench.ask_each(part, task, dict.fromkeys(keys, schema), keys[0], 130)
+        task = judge_model.render(
+            "judges/stance", question=question, themes=themes, position=POSITION, other=OTHER
+        )
+        found = await judge_model.ask_each(part, task, dict.fromkeys(keys, schema), keys[0], 130)
         return [
             (cell, sum(said.values()), _position(found[key], list(said)))
             for key, (cell, said) in zip(keys, cells, strict=True)

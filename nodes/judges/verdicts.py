@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from folkmoot.config.plugins import JUDGES
+from folkmoot.config.registry import call
+from folkmoot.engine.context import Engine
 from folkmoot.models.errors import ContextFull, NoAnswer
-from folkmoot.nodes.judges import JUDGES
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.qualifying import Unfit
-from folkmoot.nodes.registry import call
-from folkmoot.nodes.session import Session
 from folkmoot.records.base import Choice, Record
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.run import Run
@@ -24,11 +24,11 @@ class Verdict(Record):
     scores: list[Score]
 
 
-async def names_of(session: Session) -> list[str]:
+async def names_of(engine: Engine) -> list[str]:
     """What each chosen judge's scores go under: a rubric's `name`, or a function's."""
     names = []
-    for choice in session.scenario.judges:
-        plugin = await asyncio.to_thread(session.plugin, JUDGES, choice)  # it may read a file
+    for choice in engine.scenario.judges:
+        plugin = await asyncio.to_thread(engine.plugin, JUDGES, choice)  # it may read a file
         rubric = getattr(getattr(plugin, "func", None), "rubric", None)
         names.append(rubric.name if rubric else choice.name.rpartition(":")[2])
     if twice := next((name for name in names if names.count(name) > 1), None):
@@ -36,10 +36,10 @@ async def names_of(session: Session) -> list[str]:
     return names
 
 
-async def hear(session: Session, run: Run, choice: Choice, name: str) -> Verdict:
-    case = Case(session, run, name)
+async def hear(engine: Engine, run: Run, choice: Choice, name: str) -> Verdict:
+    case = Case(engine, run, name)
     try:
-        found = await call(session.plugin(JUDGES, choice), case, f"The judge '{name}'")
+        found = await call(engine.plugin(JUDGES, choice), case, f"The judge '{name}'")
     except Unfit as unfit:
         case.note(str(unfit))
         found = []

@@ -2,7 +2,7 @@
 
 import re
 
-from folkmoot.nodes.people import pick
+from folkmoot.engine.people import pick
 from folkmoot.nodes.table import Move, Table
 
 _WHISPER = re.compile(r"/whisper\b", re.IGNORECASE)

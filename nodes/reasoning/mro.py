@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from folkmoot.nodes.floor import Action
+from folkmoot.engine.turn_context import Action
 from folkmoot.nodes.reasoning.mind import Line, Mind
 
 CANDIDATES = 5

@@ -6,11 +6,12 @@ from typing import Any
 from langgraph.runtime import Runtime
 from pydantic_core import to_jsonable_python
 
+from folkmoot.config.plugins import STRATEGIES
+from folkmoot.config.registry import call
+from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed
 from folkmoot.models.errors import ContextFull, NoAnswer
-from folkmoot.nodes.floor import Action, Draft, Floor, failed
-from folkmoot.nodes.reasoning import STRATEGIES, mro
+from folkmoot.nodes.reasoning import mro
 from folkmoot.nodes.reasoning.mind import Mind
-from folkmoot.nodes.registry import call
 from folkmoot.records.base import derive_seed
 from folkmoot.records.errors import FolkmootError
 
@@ -25,12 +26,12 @@ class Weighing(Draft, total=False):
     candidates: list[dict[str, str]]
 
 
-async def think(floor: Floor, draft: Draft, name: str, previous: Any) -> Draft:
+async def think(turn: TurnContext, draft: Draft, name: str, previous: Any) -> Draft:
     """Run the strategy of this name, and keep what it found."""
     culprit = f"The reasoning strategy '{name}'"
-    strategy = floor.seat.session.plugin(STRATEGIES, floor.strategies[name])
+    strategy = turn.participant.engine.plugin(STRATEGIES, turn.strategies[name])
     try:
-        finding = await call(strategy, Mind(floor, draft, name, previous), culprit)
+        finding = await call(strategy, Mind(turn, draft, name, previous), culprit)
     except _UNANSWERED as error:
         return failed(draft, name, error)
     try:
@@ -41,19 +42,19 @@ async def think(floor: Floor, draft: Draft, name: str, previous: Any) -> Draft:
         ) from None
 
 
-def own_names(floor: Floor) -> list[str]:
-    return [name for name in floor.strategies if name not in STRATEGIES.built_in]
+def own_names(turn: TurnContext) -> list[str]:
+    return [name for name in turn.strategies if name not in STRATEGIES.built_in]
 
 
-async def own_strategies(state: Draft, runtime: Runtime[Floor]) -> Draft:
+async def own_strategies(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
     """The user's strategies, in the order given."""
-    floor, update = runtime.context, Draft()
-    for name in own_names(floor):
-        update |= await think(floor, state | update, name, floor.last_found(name))
+    turn, update = runtime.context, Draft()
+    for name in own_names(turn):
+        update |= await think(turn, state | update, name, turn.last_found(name))
     return update
 
 
-async def propose(state: Weighing, runtime: Runtime[Floor]) -> Weighing:
+async def propose(state: Weighing, runtime: Runtime[TurnContext]) -> Weighing:
     try:
         candidates = await mro.propose(Mind(runtime.context, state, "mro/propose"))
     except _UNANSWERED as error:
@@ -61,14 +62,14 @@ async def propose(state: Weighing, runtime: Runtime[Floor]) -> Weighing:
     return {"candidates": [candidate.model_dump() for candidate in candidates]}
 
 
-async def shuffle(state: Weighing, runtime: Runtime[Floor]) -> Weighing:
+async def shuffle(state: Weighing, runtime: Runtime[TurnContext]) -> Weighing:
     """A model puts its favourite first, and leans to the first that it is shown."""
-    seat, candidates = runtime.context.seat, state["candidates"]
-    random = Random(derive_seed(seat.scenario.seed, f"{seat.place}/mro/shuffle"))
+    participant, candidates = runtime.context.participant, state["candidates"]
+    random = Random(derive_seed(participant.scenario.seed, f"{participant.place}/mro/shuffle"))
     return {"candidates": random.sample(candidates, len(candidates))}
 
 
-async def choose(state: Weighing, runtime: Runtime[Floor]) -> Draft:
+async def choose(state: Weighing, runtime: Runtime[TurnContext]) -> Draft:
     candidates = [Action.model_validate(candidate) for candidate in state["candidates"]]
     finding = {"candidates": state["candidates"], "reason": None, "chosen": None}
     try:

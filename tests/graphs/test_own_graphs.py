@@ -7,29 +7,13 @@ from typing import TypedDict
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
-from langgraph.types import Command
 
 from folkmoot import build_deliberation, deliberate, record_of
-from folkmoot.graphs import sessions
 
 
 def test_it_gives_the_runners_transcript(town):
-    left_open = len(sessions._open)
     run = record_of(asyncio.run(build_deliberation(town).ainvoke({})))
     assert (run.status, run.usage.calls, run.turns) == ("complete", 6, deliberate(town).turns)
-    assert len(sessions._open) == left_open
-
-
-def test_a_run_that_was_left_is_freed_once_idle_and_can_still_go_on(town, monkeypatch):
-    graph = build_deliberation(town, moderator="human", turns=1, checkpointer=InMemorySaver())
-    left, later = ({"configurable": {"thread_id": name}} for name in "ab")
-    key = graph.invoke({}, left)["key"]
-    graph.invoke({}, later)
-    assert key in sessions._open
-    monkeypatch.setattr(sessions, "IDLE_SECONDS", -1)
-    graph.invoke({}, later)
-    assert key not in sessions._open
-    assert record_of(graph.invoke(Command(resume="Ben"), left)).turns[0].speaker == "Ben Okafor"
 
 
 def test_tokens_stream(town):

@@ -11,10 +11,10 @@ from typing import get_args
 import pytest
 
 from folkmoot import Move, deliberate
+from folkmoot.config.plugins import MODERATORS, STRATEGIES
+from folkmoot.engine import visibility
 from folkmoot.memory.sources import Source
-from folkmoot.nodes import turns, view
-from folkmoot.nodes.moderators import MODERATORS
-from folkmoot.nodes.reasoning import STRATEGIES
+from folkmoot.nodes import turns
 from folkmoot.records.scenario import DecisionMethod
 
 NAMES = {"ana": "Anastasia Ruiz", "ben": "Benedikt Okafor", "mei": "Meiling Tanaka"}
@@ -123,7 +123,7 @@ def test_private_text_reaches_its_owner_alone(server, policy, decision, setting)
 @pytest.mark.parametrize("kind", ["secret", "reasoning", "briefing"])
 def test_the_search_finds_a_leak(server, monkeypatch, kind):
     if kind == "secret":
-        monkeypatch.setitem(view._KNOWN_OF_OTHERS, None, ("secret",))
+        monkeypatch.setitem(visibility._KNOWN_OF_OTHERS, None, ("secret",))
     elif kind == "reasoning":
         monkeypatch.setattr(turns, "_carried_over", lambda _, heard, __: [turn.reasoning for turn in heard])
     else:

@@ -9,7 +9,7 @@ from langgraph.types import Command
 from pydantic import BaseModel
 
 from folkmoot import FolkmootError, InputError, build_deliberation, deliberate, load
-from folkmoot.models.script import Failure
+from folkmoot.testing.script import Failure
 
 CONDITIONS = [[*each] for size in range(4) for each in combinations(["bdi", "emp", "mro"], size)] + [["slow"]]
 FIRST_FIELD = {

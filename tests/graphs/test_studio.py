@@ -1,67 +1,14 @@
 """The real `langgraph dev` server, driven through its API as Studio drives it."""
 
 import json
-import os
-import shutil
-import signal
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
-from langgraph_sdk import get_sync_client
 
-from folkmoot import ScriptedServer
-from folkmoot.nodes.moderators import MODERATORS
+from folkmoot.config.plugins import MODERATORS
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.xdist_group("studio")
-
-
-@pytest.fixture(scope="module")
-def scripted():
-    with ScriptedServer(words=12) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-def studio(scripted, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("studio")
-    shutil.copy(ROOT / "studio.json", folder)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    environment = (
-        os.environ
-        | scripted.environment
-        | {
-            "FOLKMOOT_MODEL": scripted.model,
-            "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")),
-            "LANGGRAPH_CLI_NO_ANALYTICS": "1",
-            "LANGGRAPH_NO_VERSION_CHECK": "true",
-        }
-    )
-    command = [Path(sys.executable).with_name("langgraph"), "dev", "--config", "studio.json", "--no-browser"]
-    command += ["--no-reload", "--host", "127.0.0.1", "--port", str(port)]
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
-        )
-    try:
-        deadline = time.monotonic() + 120
-        while not listening(port):
-            assert process.poll() is None and time.monotonic() < deadline, (folder / "log").read_text()
-            time.sleep(0.2)
-        yield get_sync_client(url=f"http://127.0.0.1:{port}", api_key=None)
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-def listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def start(studio, given, graph="deliberation", **settings):
@@ -75,10 +22,10 @@ def assistant(studio, graph="deliberation"):
 
 def test_it_lists_the_graphs_with_their_forms_and_subgraphs(studio):
     listed = {each["graph_id"] for each in studio.assistants.search()}
-    assert listed == set(json.loads((ROOT / "studio.json").read_text())["graphs"])
+    assert listed > set(json.loads((ROOT / "studio.json").read_text())["graphs"])
     schemas = studio.assistants.get_schemas(assistant(studio))
     form = schemas["context_schema"]["properties"]
-    assert list(schemas["input_schema"]["properties"]) == ["topic"]
+    assert list(schemas["input_schema"]["properties"]) == ["topic", "turns", "scenario"]
     assert set(MODERATORS.built_in) < set(form["moderator"]["enum"])
     assert {"majority", "ranked", "mediated"} < set(form["decision"]["enum"])
     assert form["model"]["type"] == "string"

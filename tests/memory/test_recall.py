@@ -110,7 +110,7 @@ def test_rows_are_shared_and_freed_by_the_last_holder():
     expected = recall(closed, turns)
     recall(dropped, turns)
     assert len(STORE) == before + 9
-    closed.close()
+    del closed
     recall(Memory(RANDOM), transcript(*filler(9, "kerbs")))
     assert recall(dropped, turns) == expected
     del dropped

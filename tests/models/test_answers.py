@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pydantic import BaseModel, Field, create_model
 
 from folkmoot.models.answers import read_answer
-from folkmoot.models.invented import invent_instance
 from folkmoot.models.schemas import bounded, outline, response_format, schema_of
+from folkmoot.testing.invented import invent_instance
 
 
 class Ballot(BaseModel):

@@ -124,16 +124,6 @@ def test_max_calls_holds_for_concurrent_calls_and_none_is_lost(run, tmp_path):
         assert len(server.requests) == 12
 
 
-def test_a_resumed_run_meets_its_cap_where_the_first_did(run, tmp_path):
-    with ScriptedServer():
-        for _ in range(2):
-            capped = run(tmp_path, max_calls=2)
-            capped.say("1")
-            assert capped.caller.cap_reached() is None
-            capped.say("2")
-            assert capped.caller.cap_reached() == "max_calls"
-
-
 def test_one_failed_call_does_not_lose_those_gathered_with_it(run, tmp_path):
     doomed = derive_seed(42, "turn/0")
 

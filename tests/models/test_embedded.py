@@ -14,11 +14,11 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from folkmoot.models.convert import check_convertible
-from folkmoot.models.embedded import serve
 from folkmoot.models.errors import ContextFull, ModelUnusable
+from folkmoot.models.local.convert import check_convertible
+from folkmoot.models.local.embedded import serve
+from folkmoot.models.local.weights import choose_gguf, find_weights
 from folkmoot.models.scripted import ScriptedServer
-from folkmoot.models.weights import choose_gguf, find_weights
 
 FILES = ["README.md", "mmproj-F16.gguf", "m-Q8_0.gguf", "m-q4_k_m.gguf", "m-UD-Q4_K_XL.gguf"]
 PARTS = ["BF16/m-BF16-00001-of-00002.gguf", "BF16/m-BF16-00002-of-00002.gguf"]
@@ -28,7 +28,7 @@ QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
 SPEAKER = f"""
 import asyncio, json, sys
 from folkmoot.models.caller import Caller
-from folkmoot.models.embedded import serve
+from folkmoot.models.local.embedded import serve
 from folkmoot.prompts.templates import Templates
 from folkmoot.records.journal import Journal
 from folkmoot.records.scenario import Sampling
@@ -77,7 +77,8 @@ def test_a_missing_or_broken_file(run, tmp_path):
 
 
 def test_a_failed_download_names_the_alternatives(tmp_path):
-    code = "from folkmoot.models import names, weights; weights.find_weights(names.DEFAULT[6:])"
+    code = "from folkmoot.models import names; from folkmoot.models.local import weights; "
+    code += "weights.find_weights(names.DEFAULT[6:])"
     with ScriptedServer() as hub:  # which answers 404
         nowhere = {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
         done = subprocess.run(

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from folkmoot import FolkmootError, InputError, Move, deliberate, load
-from folkmoot.nodes.moderators import MODERATORS
+from folkmoot.config.plugins import MODERATORS
 
 POLICY = "def policy(table, seat: int = -1):\n    return table.names[seat]\n"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from folkmoot import deliberate
-from folkmoot.nodes.setup import set_up
+from folkmoot.config.scenarios import set_up
 from folkmoot.presets.catalogue import presets
 
 SOCIAL = [name for name in presets("scenarios") if name.startswith("social-")]

@@ -11,7 +11,7 @@ import numpy as np
 
 from folkmoot.memory.embedder import Embedder, Vectors
 from folkmoot.nodes.judges.measures.counted import ratio, score, share
-from folkmoot.nodes.repetition import LOOKBACK, SAME_POINT, Comparison, Repetition, compare, points
+from folkmoot.nodes.repetition import LOOKBACK, SAME_POINT, Overlap, Repetition, compare, points
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
@@ -49,7 +49,7 @@ def content(
     return _scores(read, names, list(themes))
 
 
-def _with_progress(speeches: Sequence[PublicTurn], embedder: Embedder) -> Iterator[Comparison]:
+def _with_progress(speeches: Sequence[PublicTurn], embedder: Embedder) -> Iterator[Overlap]:
     """Embedding a very long transcript takes minutes, so say how far it has got."""
     total, done, reported = sum(len(points(turn.text)) for turn in speeches), 0, -REPORT_EVERY
     comparisons = compare(speeches, embedder)
@@ -66,7 +66,7 @@ def _scores(read: list[_Speech], names: Sequence[str], themes: list[str]) -> lis
     return [*_repeats(compared, names), _loops(compared), *_reach(compared), *_theme_flow(read, themes)]
 
 
-def _read(comparison: Comparison, places: dict[int, int], themes: Vectors) -> _Speech:
+def _read(comparison: Overlap, places: dict[int, int], themes: Vectors) -> _Speech:
     turn = comparison.turn
     own = np.array([earlier.speaker == turn.speaker for earlier, _ in comparison.earlier], dtype=bool)
     distances = []

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from folkmoot import deliberate, load
-from folkmoot.graphs.settings import Settings
-from folkmoot.nodes.moderators import MODERATORS
+from folkmoot.config.forms import Settings
+from folkmoot.config.plugins import MODERATORS
 
 OPTIONS = ["Close it", "Keep it open", "A trial"]
 METHODS = ["majority", "ranked", "mediated"]

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from folkmoot import deliberate
-from folkmoot.nodes.setup import set_up
+from folkmoot.config.scenarios import set_up
 
 AGAINST = re.compile(
     "nervous|never led|left two|bullying|not be reached|brother-in-law|cannot start"

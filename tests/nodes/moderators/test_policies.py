@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from folkmoot import deliberate
-from folkmoot.nodes.moderators import MODERATORS
+from folkmoot.config.plugins import MODERATORS
 
 LINES = [
     "Ana, you are wrong about the parking.",

@@ -1,0 +1,1 @@
+"""From YAML, flags and Python objects to a checked scenario."""

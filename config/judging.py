@@ -1,0 +1,37 @@
+"""From what a user asked for to the judges that will hear a finished record."""
+
+import logging
+from pathlib import Path
+
+from folkmoot.config.finished_runs import SHARED_KEYS, revisit
+from folkmoot.config.objects import Objects
+from folkmoot.config.plugins import JUDGES
+from folkmoot.config.scenarios import Change, Setup
+from folkmoot.records.base import Choice
+from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.run import Run
+
+JUDGING_KEYS = ("judges", "themes", *SHARED_KEYS)
+
+
+def set_up_judging(run: Run, *changes: Change, objects: Objects | None = None) -> Setup:
+    """Without `judges`, those that the run asked for, and `dqi` if a model is named that none would use."""
+    for change in changes:
+        if (key := change.key.partition(".")[0]) not in JUDGING_KEYS:
+            raise InputError(f"{change.origin}: judging has no setting '{key}'. {suggest(key, JUDGING_KEYS)}")
+    if all(change.key != "judges" for change in changes):
+        judges = [choice for choice in run.scenario.judges if _at_hand(choice)] or [Choice(name="measures")]
+        if any(change.key == "judge_model" for change in changes) and {c.name for c in judges} == {
+            "measures"
+        }:
+            judges.append(Choice(name="dqi"))
+        as_written = [choice.model_dump() for choice in judges]
+        changes = (Change("judges", as_written, "the run's judges", trusted=False), *changes)
+    return revisit(run, *changes, objects=objects)
+
+
+def _at_hand(choice: Choice) -> bool:
+    if choice.name in JUDGES.entries or (JUDGES.takes_as_file(choice.name) and Path(choice.name).is_file()):
+        return True
+    logging.getLogger("folkmoot").warning("The run's judge %r is not at hand, and is left out.", choice.name)
+    return False

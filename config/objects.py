@@ -1,0 +1,87 @@
+"""A user's own Python objects. A scenario holds names alone, so each object is given one and kept here."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from folkmoot.config.registry import Plugin, load_from_file
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+    from langchain_core.language_models import BaseChatModel
+
+_PLUGIN_KEYS = ("moderator", "reasoning", "judges")
+_CODE_REFERENCE = re.compile(r".+\.py:\w+")
+CODE = "code:"  # how the digest of a plug-in's file is keyed
+
+
+@dataclass
+class Objects:
+    models: "dict[str, BaseChatModel]" = field(default_factory=dict)
+    plugins: dict[str, Plugin] = field(default_factory=dict)
+    embeddings: "Embeddings | None" = None
+    files: dict[str, str] = field(default_factory=dict)  # plug-in: the digest of the file that it came from
+
+    @property
+    def opaque(self) -> bool:
+        """Whether there is an object of which a record cannot tell if it is the same next time."""
+        return bool(self.models or self.embeddings or self.plugins.keys() - self.files.keys())
+
+    def take_in(self, other: "Objects") -> None:
+        """Add the other's objects, under the names that are free here."""
+        self.models, self.plugins = other.models | self.models, other.plugins | self.plugins
+        self.embeddings, self.files = self.embeddings or other.embeddings, other.files | self.files
+
+    def adopt(self, key: str, value: Any, trusted: bool = True) -> Any:
+        """The value as plain data, with a name in place of each chat model or plug-in inside it.
+
+        Only a trusted value may name a file of code.
+        """
+        key = key.rpartition(".")[2]
+        if hasattr(value, "_llm_type"):
+            model = getattr(value, "model_name", None) or getattr(value, "model", None)
+            return _keep(self.models, f"{type(value).__name__}{f':{model}' if model else ''}", value)
+        if isinstance(value, BaseModel):
+            return self.adopt(key, value.model_dump(mode="json", exclude_unset=True), trusted)
+        if isinstance(value, Mapping):
+            names_plugin = key in _PLUGIN_KEYS
+            return {
+                k: self.adopt(key if names_plugin and k == "name" else str(k), v, trusted)
+                for k, v in value.items()
+            }
+        if isinstance(value, list | tuple):
+            return [self.adopt(key, item, trusted) for item in value]
+        if key in _PLUGIN_KEYS and callable(value):
+            function = getattr(value, "func", value)  # of a partial
+            return _keep(self.plugins, f"python:{getattr(function, '__name__', type(value).__name__)}", value)
+        if trusted and key in _PLUGIN_KEYS and isinstance(value, str) and _CODE_REFERENCE.fullmatch(value):
+            name = _keep(self.plugins, Path(value).name, load_from_file(value))
+            self.files[name] = file_digest(Path(value.rpartition(":")[0]))
+            return name
+        return str(value) if isinstance(value, Path) else value
+
+    def digests(self, plugins: Iterable[str]) -> dict[str, str]:
+        found = {CODE + name: self.files[name] for name in plugins if name in self.files}
+        if self.embeddings:
+            found["embeddings"] = (
+                f"{type(self.embeddings).__name__} {getattr(self.embeddings, 'model', '')}".strip()
+            )
+        return found
+
+
+def _keep(kept: dict[str, Any], wanted_name: str, value: object) -> str:
+    name, copies = wanted_name, 1
+    while kept.setdefault(name, value) is not value:
+        copies += 1
+        name = f"{wanted_name}#{copies}"
+    return name
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

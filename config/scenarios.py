@@ -1,0 +1,205 @@
+"""From what a user wrote to a scenario that is resolved, checked and ready to run."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from folkmoot.config.objects import Objects, file_digest
+from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
+from folkmoot.config.registry import Registry
+from folkmoot.memory.documents import check_document
+from folkmoot.memory.sources import load_sources
+from folkmoot.models.names import check_name, default_model
+from folkmoot.presets.catalogue import open_document
+from folkmoot.prompts.templates import check_template
+from folkmoot.records.base import Choice, digest
+from folkmoot.records.document import Document
+from folkmoot.records.errors import InputError
+from folkmoot.records.files import MEGABYTE, read_text
+from folkmoot.records.persona import Persona
+from folkmoot.records.persona_sheet import expand_persona_sheet
+from folkmoot.records.run import Run
+from folkmoot.records.scenario import MAX_PERSONAS, MAX_TURNS, Scenario
+
+ScenarioSource = str | Path | Scenario | Mapping[str, Any] | Document
+VERSION = version("folkmoot")
+TINY_MAX_TOKENS = 60  # it never stops by itself, and drifts further the longer it goes on
+
+
+class Change(NamedTuple):
+    """A value laid over a scenario, under a dotted key."""
+
+    key: str
+    value: Any
+    origin: str  # as a message names it, such as "--model"
+    trusted: bool = True  # False where it comes from a file or a form, which never run code
+    folder: Path = Path()  # where its relative paths start
+
+
+@dataclass(frozen=True)
+class Setup:
+    scenario: Scenario
+    objects: Objects
+    name: str = "run"
+
+
+def changes_from(keywords: Mapping[str, Any]) -> list[Change]:
+    """The changes that a Python function's keyword arguments stand for."""
+    return [Change(key, value, f"{key}=") for key, value in keywords.items()]
+
+
+def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = None) -> Setup:
+    """Read a scenario and apply the changes in order. Every mistake is found here, before any call."""
+    objects = objects or Objects()
+    if isinstance(source, str | Path):
+        document = open_document("scenarios", source)
+    elif isinstance(source, Document):
+        document = source.copy()
+    else:
+        document = Document(objects.adopt("", source), "scenario")
+
+    folders: dict[str, Path] = {}  # where a changed key's relative paths start
+
+    def anchor(key: str, path: str) -> Path:
+        return folders.get(key, document.folder) / Path(path).expanduser()
+
+    def expand_files() -> None:
+        for key, value in list(document.data.items()):
+            if str(key).lower() == "personas" and isinstance(value, str):
+                with _at(document, key, unless=Path(value).name):
+                    expand_persona_sheet(document, anchor("personas", value))
+            elif str(key).lower() == "prompts" and isinstance(value, str):
+                with _at(document, key):
+                    document.data[key] = _read_templates(anchor("prompts", value))
+
+    expand_files()
+    for key, value, origin, trusted, folder in changes:
+        if key == "embeddings" and trusted:
+            objects.embeddings = value
+            continue
+        document.set(key, objects.adopt(key, value, trusted), origin)
+        if "." not in key or key.endswith(".briefing"):
+            folders[key.partition(".")[0]] = folder
+        expand_files()
+
+    scenario = document.validate(Scenario)
+    # A record's scenario may be given again, and changed.
+    scenario.digests, scenario.cast_by_model = {}, False
+    _check_size(scenario, document)
+    _resolve_models(scenario, document, objects)
+    for name, template in scenario.prompts.items():
+        with _at(document, "prompts", name):
+            check_template(name, template)
+    for holder, path in _holders(scenario):
+        holder.briefing = [
+            str(anchor(str((*path, "briefing")[0]), file).resolve()) for file in holder.briefing
+        ]
+    scenario.follows = [str(anchor("follows", run).resolve()) for run in scenario.follows]
+    _digest_sources(scenario, document)
+    for judge in scenario.judges:
+        if JUDGES.takes_as_file(judge.name):
+            judge.name = str(anchor("judges", judge.name).resolve())
+    _check_plugins(scenario, document, objects)
+    load_sources(scenario)  # last, as it is slow. The run finds the documents already read
+    scenario.version = VERSION
+    return Setup(scenario, objects, Path(document.name).stem)
+
+
+def amend(scenario: Scenario, *changes: Change, objects: Objects | None = None) -> Setup:
+    """A resolved scenario with more changes. What was only worked out from a changed key follows it."""
+    data = scenario.model_dump(mode="json")
+    for key in ("moderator_model", "judge_model"):
+        if data[key] == scenario.model:
+            del data[key]
+    if scenario.turns and scenario.rounds == math.ceil(scenario.turns / scenario.size):
+        del data["rounds"]
+    if (scenario.model, scenario.sampling.max_tokens) == ("local:tiny", TINY_MAX_TOKENS):
+        del data["sampling"]["max_tokens"]
+    setup = set_up(Document(data, "the run's scenario"), *changes, objects=objects)
+    setup.scenario.cast_by_model = scenario.cast_by_model and setup.scenario.personas == scenario.personas
+    return setup
+
+
+@contextmanager
+def _at(document: Document, *path: str | int, unless: str | None = None) -> Iterator[None]:
+    """Put the file and line before an error's message, unless it names a line of the file `unless`."""
+    try:
+        yield
+    except InputError as error:
+        if unless and str(error).partition(f"{unless}:")[2][:1].isdigit():
+            raise
+        raise document.error(str(error), *path) from None
+
+
+def _holders(scenario: Scenario) -> list[tuple[Scenario | Persona, tuple[str | int, ...]]]:
+    """The scenario and its personas, which share several keys, each with its path in the document."""
+    personas = [] if isinstance(scenario.personas, int) else scenario.personas
+    return [(scenario, ()), *((persona, ("personas", place)) for place, persona in enumerate(personas))]
+
+
+def _read_templates(folder: Path) -> dict[str, str]:
+    files = sorted(folder.rglob("*.jinja"))
+    if not files:
+        raise InputError(f"{folder} is not a folder with .jinja templates in it.")
+    return {file.relative_to(folder).with_suffix("").as_posix(): read_text(file, MEGABYTE) for file in files}
+
+
+def _check_size(scenario: Scenario, document: Document) -> None:
+    if scenario.size > MAX_PERSONAS:
+        raise document.error(f"{scenario.size:,} personas is past the limit of {MAX_PERSONAS}.", "personas")
+    if scenario.turn_limit > MAX_TURNS:
+        raise document.error(f"{scenario.turn_limit:,} turns is past the limit of {MAX_TURNS:,}.", "rounds")
+
+
+def _resolve_models(scenario: Scenario, document: Document, objects: Objects) -> None:
+    named = [(holder.model, (*path, "model")) for holder, path in _holders(scenario)]
+    named += [(scenario.moderator_model, ("moderator_model",)), (scenario.judge_model, ("judge_model",))]
+    for model, path in named:
+        if model is not None and model not in objects.models:
+            with _at(document, *path):
+                check_name(model)
+    scenario.model = scenario.model or default_model()
+    if scenario.model == "local:tiny" and "max_tokens" not in scenario.sampling.model_fields_set:
+        scenario.sampling = scenario.sampling.model_copy(update={"max_tokens": TINY_MAX_TOKENS})
+    scenario.moderator_model = scenario.moderator_model or scenario.model
+    scenario.judge_model = scenario.judge_model or scenario.model
+
+
+def _digest_sources(scenario: Scenario, document: Document) -> None:
+    for holder, path in _holders(scenario):
+        for place, file in enumerate(holder.briefing):
+            with _at(document, *path, "briefing", place):
+                if not scenario.memory:
+                    raise InputError("a briefing is recalled through memory, but `memory` is false.")
+                check_document(Path(file))
+            scenario.digests[".".join(map(str, (*path, "briefing", place)))] = file_digest(Path(file))
+    for place, run in enumerate(scenario.follows):
+        with _at(document, "follows", place):
+            if not scenario.memory:
+                raise InputError("earlier runs are recalled through memory, but `memory` is false.")
+            turns = Run.read(Path(run)).turns
+        scenario.digests[f"follows.{place}"] = digest([(turn.speaker, turn.text) for turn in turns])
+
+
+def _check_plugins(scenario: Scenario, document: Document, objects: Objects) -> None:
+    chosen: list[tuple[Registry, Choice, tuple[str | int, ...]]] = [
+        (MODERATORS, scenario.moderator, ("moderator",))
+    ]
+    for holder, path in _holders(scenario):
+        strategies = enumerate(holder.reasoning or [])
+        chosen += [(STRATEGIES, choice, (*path, "reasoning", place)) for place, choice in strategies]
+    scenario.digests |= objects.digests(choice.name for _, choice, _ in chosen)
+    chosen += [(JUDGES, choice, ("judges", place)) for place, choice in enumerate(scenario.judges)]
+    # Names first: a misspelt one is then reported before anything slow is imported.
+    for registry, choice, path in chosen:
+        if choice.name not in objects.plugins:
+            with _at(document, *path):
+                registry.check_name(choice.name)
+    for registry, choice, path in chosen:
+        if choice.settings or choice.name not in registry.built_in:
+            with _at(document, *path):
+                registry.bind(choice, objects.plugins)

@@ -1,0 +1,68 @@
+"""Laying a view out as chat messages: shared text first, private text last."""
+
+from functools import lru_cache
+from itertools import groupby
+
+from folkmoot.engine.visibility import View, Visibility
+from folkmoot.models.caller import Message
+from folkmoot.prompts.templates import Templates, quoted
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.turn import PublicTurn
+
+Parts = list[tuple[str, str]]  # a role and its text
+_SHARED_KEYS = {"topic", "situation", "options", "relationship", "rules", "max_sentences"}
+
+
+@lru_cache(maxsize=8192)
+def line(label: str, kind: str, text: str) -> str:
+    """A turn as a prompt shows it."""
+    return f"{label}{'' if kind in ('speech', 'moderator') else f' ({kind})'}: {quoted(text)}".rstrip()
+
+
+class Prompter:
+    def __init__(self, scenario: Scenario, templates: Templates, visibility: Visibility) -> None:
+        self._scenario = scenario
+        self._render = templates.render
+        shared = scenario.model_dump(include=_SHARED_KEYS)
+        self._setting = self._render("persona/setting", roster=visibility.roster, **shared)
+        self._headings = {cut: self._render("persona/heading", cut=cut) for cut in (False, True)}
+
+    def messages(self, view: View, start: int, task: str) -> list[Message]:
+        """The prompt for one call, with the view's turns from index `start` on."""
+        mirrored = self._scenario.perspective == "mirrored" and view.me
+        parts = [
+            ("system", self._setting),
+            *(self._mirrored if mirrored else self._shared)(view, start, task),
+        ]
+        # Many chat templates demand that roles alternate.
+        return [
+            {"role": role, "content": "\n\n".join(text for _, text in run)}
+            for role, run in groupby((part for part in parts if part[1]), key=lambda part: part[0])
+        ]
+
+    def _shared(self, view: View, start: int, task: str) -> Parts:
+        lines = [line(view.label(turn.speaker), turn.kind, turn.text) for turn in view.turns[start:]]
+        transcript = "\n".join([self._headings[start > 0], *lines]) if lines else ""
+        return [("user", transcript), ("user", self._card(view, task)), ("user", task)]
+
+    def _mirrored(self, view: View, start: int, task: str) -> Parts:
+        history = [_as_message(view, turn) for turn in view.turns[start:]]
+        if not history or history[0][0] == "assistant":
+            history.insert(0, ("user", self._render("persona/opening", moment="cut" if start else "start")))
+        if history[-1][0] == "assistant" and not task:
+            task = self._render("persona/opening", moment="again")
+        card = self._card(view)
+        return [("system", card), *history, ("user", card if self._scenario.remind else ""), ("user", task)]
+
+    def _card(self, view: View, task: str = "") -> str:
+        me = view.me
+        return self._render("persona/card", me=me, label=view.label(me.name), task=task) if me else ""
+
+
+def _as_message(view: View, turn: PublicTurn) -> tuple[str, str]:
+    label = view.label(turn.speaker)
+    if view.me and label == view.label(view.me.name):
+        return "assistant", quoted(
+            turn.text
+        ) if turn.kind == "speech" else f"({turn.kind}) {quoted(turn.text)}"
+    return "user", line(label, turn.kind, turn.text)

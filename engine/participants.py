@@ -1,0 +1,190 @@
+"""A participant at one moment: what they can see, and the one way to have them speak or choose."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from folkmoot.engine.context import Engine
+from folkmoot.engine.messages import line
+from folkmoot.engine.people import ask_person
+from folkmoot.engine.shrinking import or_shorter
+from folkmoot.engine.together import together
+from folkmoot.engine.visibility import window_start
+from folkmoot.models.caller import Message, Reply
+from folkmoot.models.errors import ContextFull
+from folkmoot.models.mend import mend_speech
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.turn import Turn
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class AnswerForm(Generic[M, T]):
+    """Either reader raises ValueError to have the answer asked for again."""
+
+    schema: type[M]
+    read: Callable[[M], T]  # a model fills in the schema
+    typed: Callable[[str], T]  # a person types a line
+    max_tokens: int = 400
+
+
+class Participant(ABC):
+    """`name` is a persona's, or None for the moderator. `place` says where in the run its calls stand."""
+
+    def __init__(self, engine: Engine, turns: Sequence[Turn], name: str | None, place: str) -> None:
+        self.engine = engine
+        self.scenario = scenario = engine.scenario
+        self.name = name
+        self.place = place
+        self.view = engine.visibility.view(turns, name)
+        self.label = self.view.label(name) if name else engine.visibility.moderator
+        self.model = _model_of(scenario, name)
+        self.shrunk_window = _last_shrunk_window(scenario, turns, self.model)
+        self._start = window_start(self.view.turns, self._window)
+
+    @abstractmethod
+    async def say(self, task: str, step: str = "speech") -> Reply:
+        """Free text, in answer to a task that follows the transcript and their own card."""
+
+    @abstractmethod
+    async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
+        """An answer in that form. Raises NoAnswer."""
+
+    @property
+    def _window(self) -> int | None:
+        return self.shrunk_window or (self.scenario.window if self.scenario.memory else None)
+
+    @property
+    def sees_from(self) -> int:
+        """The id of the first turn that prompts hold verbatim."""
+        return self.view.turns[self._start].id if self._start else 1
+
+    @property
+    def others(self) -> list[str]:
+        """The labels of the other personas."""
+        return [label for label in self.view.roster if label != self.label]
+
+    def render(self, template: str, /, **values: Any) -> str:
+        return self.engine.templates.render(template, label=self.label, **values)
+
+    def ask_person(self, question: str, step: str, read: Callable[[str], T]) -> T:
+        """What `read` makes of the answer of the person who plays this part."""
+        lately = self.view.labelled_turns[-len(self.view.roster) :]
+        unheard = list(takewhile(lambda turn: turn.speaker != self.label, reversed(lately)))
+        heard = [line(turn.speaker, turn.kind, turn.text) for turn in reversed(unheard)]
+        return ask_person(f"{self.place}/{step}", self.label, question, read, heard)
+
+
+class Person(Participant):
+    async def say(self, task: str, step: str = "speech") -> Reply:
+        return Reply(self.ask_person(task, step, str))
+
+    async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
+        return self.ask_person(task, step, form.typed)
+
+
+class ModelParticipant(Participant):
+    """One whom a model plays."""
+
+    def messages(self, task: str) -> list[Message]:
+        return self.engine.prompter.messages(self.view, self._start, task)
+
+    async def say(self, task: str, step: str = "speech") -> Reply:
+        reply = await self._within_context(
+            task,
+            lambda messages: self.engine.caller.say(
+                messages,
+                model=self.model,
+                place=f"{self.place}/{step}",
+                sampling=self.scenario.sampling,
+                speaker=self.label,
+                others=self._other_voices,
+            ),
+        )
+        return replace(reply, text=self._without_own_name(reply.text))
+
+    async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
+        return form.read(await self.ask(task, form.schema, step, check=form.read, max_tokens=form.max_tokens))
+
+    async def ask(
+        self,
+        task: str,
+        schema: type[M],
+        step: str,
+        *,
+        check: Callable[[M], Any] | None = None,
+        max_tokens: int = 400,
+    ) -> M:
+        """A typed answer. `check` raises ValueError to have it asked for again. Raises NoAnswer."""
+        sampling = self.scenario.sampling
+        sampling = sampling.model_copy(update={"max_tokens": max(max_tokens, sampling.max_tokens)})
+        return await self._within_context(
+            task,
+            lambda messages: self.engine.caller.ask(
+                messages,
+                schema,
+                model=self.model,
+                place=f"{self.place}/{step}",
+                sampling=sampling,
+                check=check,
+            ),
+        )
+
+    def own_words(self, text: str) -> str:
+        """A turn that came inside a typed answer, mended as `say` mends free text."""
+        return self._without_own_name(mend_speech(text, self.label, self._other_voices))
+
+    @property
+    def _other_voices(self) -> list[str]:
+        return [*self.others, self.engine.visibility.moderator] if self.name else self.others
+
+    def _without_own_name(self, text: str) -> str:
+        """A stranger's model knows the name that the others do not, and may put it in front."""
+        me = self.view.me
+        return (mend_speech(text, me.name, []) or text) if me and me.name != self.label else text
+
+    async def _within_context(self, task: str, call: Callable[[list[Message]], Awaitable[T]]) -> T:
+        async def within(window: int) -> T:
+            before = self.shrunk_window, self._start
+            self.shrunk_window = window
+            self._start = max(self._start + 1, window_start(self.view.turns, window))
+            try:
+                return await self._within_context(task, call)
+            except ContextFull:
+                self.shrunk_window, self._start = before  # the transcript was not the cause
+                raise
+
+        shown = [turn.tokens for turn in self.view.turns[self._start :]]
+        return await or_shorter(call(self.messages(task)), sum(shown), sum(shown[-1:]), within)
+
+
+def participant_for(engine: Engine, turns: Sequence[Turn], name: str, place: str) -> Participant:
+    """Whoever plays this persona."""
+    return (Person if engine.scenario.persona(name).human else ModelParticipant)(engine, turns, name, place)
+
+
+async def each_of(
+    participants: Sequence[Participant], work: Callable[[Participant], Awaitable[T]]
+) -> list[T]:
+    """The work of each, apart and at once. People come first, since an interrupt starts the node again."""
+    done: dict[Participant, T] = {each: await work(each) for each in participants if isinstance(each, Person)}
+    others = [each for each in participants if each not in done]
+    done |= zip(others, await together(map(work, others)), strict=True)
+    return [done[each] for each in participants]
+
+
+def _model_of(scenario: Scenario, name: str | None) -> str:
+    model = (scenario.persona(name).model if name else scenario.moderator_model) or scenario.model
+    assert model, "a resolved scenario names its model"
+    return model
+
+
+def _last_shrunk_window(scenario: Scenario, turns: Sequence[Turn], model: str) -> int | None:
+    shrunk = (turn for turn in reversed(turns) if turn.window)
+    return next((turn.window for turn in shrunk if _model_of(scenario, turn.speaker) == model), None)

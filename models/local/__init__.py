@@ -1,0 +1,1 @@
+"""The embedded model: fetching it, converting it and serving it."""

@@ -1,0 +1,68 @@
+"""After the discussion: closing statements, the decision and the judges."""
+
+from itertools import count
+
+from folkmoot.engine.context import Engine
+from folkmoot.engine.participants import Participant, each_of, participant_for
+from folkmoot.engine.progress import Progress
+from folkmoot.models.errors import CapReached, NoAnswer
+from folkmoot.nodes.decisions.context import DecisionContext
+from folkmoot.nodes.node import Graph, Update, run_subgraph
+from folkmoot.nodes.state import DeliberationState, fingerprint, outdated_by_turns, record_of
+from folkmoot.records.decision import Decision
+from folkmoot.records.turn import Turn, next_id
+
+
+async def close(state: DeliberationState, engine: Engine) -> Update:
+    """Closing statements, which each persona makes without hearing the others'."""
+    turns = state["turns"]
+    if not engine.scenario.closing or (turns and turns[-1].kind == "closing"):
+        return {}
+    progress = Progress.of(engine.scenario, turns)
+    ids = dict(zip(progress.present, count(next_id(turns))))
+
+    async def statement(speaker: Participant) -> Turn:
+        name = str(speaker.name)
+        turn = Turn(id=ids[name], round=progress.round_of(-1) or 1, speaker=name, kind="closing", text="")
+        try:
+            reply = await speaker.say(speaker.render("persona/closing"))
+            turn.text, turn.truncated = reply.text, reply.truncated
+        except NoAnswer as error:
+            turn.failures = {"speech": str(error)}
+        turn.human = engine.scenario.persona(name).human
+        turn.sees_from, turn.window = speaker.sees_from, speaker.shrunk_window
+        return turn
+
+    speakers = [participant_for(engine, turns, name, f"closing/{ids[name]}") for name in ids]
+    try:
+        return {"turns": await each_of(speakers, statement), **outdated_by_turns(state)}
+    except CapReached as reached:
+        return {"error": f"No closing statements: {reached}"}
+
+
+async def decide(state: DeliberationState, engine: Engine, deciding: Graph) -> Update:
+    scenario = engine.scenario
+    if scenario.decision == "none" and not scenario.poll:
+        return {}
+    opened = Decision(method=scenario.decision, options=scenario.options, polls=state["polls"])
+    context = DecisionContext(engine, state["turns"])
+    try:
+        found = await run_subgraph(deciding, {"decision": opened, "usage": state["usage"]}, context)
+    except CapReached as reached:
+        return {"error": f"No decision: {reached}"}
+    return {"decision": found["decision"]}
+
+
+async def judge(state: DeliberationState, engine: Engine, judging: Graph) -> Update:
+    update: Update = {}
+    if engine.scenario.judges:
+        found = await run_subgraph(judging, {"run": record_of({**state, "concluded": None})}, engine)
+        update = {"scores": found["scores"], "judgings": found["judgings"]}
+    if state["concluded"] is None:
+        update["concluded"] = fingerprint(engine.scenario, state["turns"], state.get("topic"))
+    return update
+
+
+def reopen(state: DeliberationState) -> Update:
+    """After an edit, the discussion may have to go on, and is decided and judged again."""
+    return dict.fromkeys(("ended_by", "concluded", "error")) | outdated_by_turns(state)

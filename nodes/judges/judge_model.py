@@ -1,0 +1,109 @@
+"""Asking a judge's model: the transcript first, so that judges share a prefix, and then a task."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, StringConstraints, ValidationError, create_model, model_validator
+
+from folkmoot.engine.context import Engine
+from folkmoot.models.caller import Message
+from folkmoot.models.errors import CapReached, NoAnswer
+from folkmoot.nodes.judges.parts import Part
+from folkmoot.records.scenario import Sampling
+
+M = TypeVar("M", bound=BaseModel)
+Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+_drafts: ContextVar[list[Any]] = ContextVar("drafts")  # the answers to one call, before validation
+
+
+def numbers_in(part: Part) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(line.number for line in part))
+
+
+def cited(numbers: tuple[int, ...]) -> Any:
+    """The type of a list of turns, all of which the model was shown."""
+    if len(numbers) == numbers[-1] - numbers[0] + 1:
+        return Annotated[list[Annotated[int, Field(ge=numbers[0], le=numbers[-1])]], Field(min_length=1)]
+    shown: Any = Literal[numbers]
+    return Annotated[list[shown], Field(min_length=1, max_length=6)]
+
+
+@dataclass(frozen=True)
+class JudgeModel:
+    engine: Engine
+    model: str
+    place: str
+    topic: str
+    sampling: Sampling = field(default_factory=lambda: Sampling(temperature=0))
+    setting: str = "judges/setting"  # the template of the system message
+    barred: str = ""  # why this model may not be asked
+
+    def render(self, template: str, /, **values: Any) -> str:
+        return self.engine.templates.render(template, **values)
+
+    def _messages(self, part: Part, task: str) -> list[Message]:
+        transcript = self.render("judges/transcript", lines=[line.shown for line in part])
+        return [
+            {"role": "system", "content": self.render(self.setting, topic=self.topic)},
+            {"role": "user", "content": f"{transcript}\n\n{task}"},
+        ]
+
+    async def ask(self, part: Part, task: str, schema: type[M], step: str, tokens: int) -> M:
+        """Raises NoAnswer with the reason, also where the run's cap has been reached."""
+        if self.barred:
+            raise Barred(self.barred)
+        span = f"{part[0].number}-{part[-1].number}"
+        try:
+            return await self.engine.caller.ask(
+                self._messages(part, task),
+                schema,
+                model=self.model,
+                place=f"{self.place}/{step}/{span}",
+                sampling=self.sampling.model_copy(update={"max_tokens": tokens}),
+            )
+        except CapReached as reached:
+            raise Barred(str(reached)) from None
+
+    async def ask_each(
+        self, part: Part, task: str, schemas: Mapping[str, type[M]], step: str, tokens_each: int
+    ) -> dict[str, M | str]:
+        """One call for several answers. One that stays invalid is its fault, in words; the others stand."""
+        drafts: list[Any] = []
+        schema, earlier = _all_of(tuple(schemas.items())), _drafts.set(drafts)
+        try:
+            answer = await self.ask(part, task, schema, step, 50 + tokens_each * len(schemas))
+            return {key: value for key, (_, value) in zip(schemas, answer, strict=True)}
+        except NoAnswer as error:
+            fault = str(error) if isinstance(error, Barred) else f"No valid answer: {error}."
+        finally:
+            _drafts.reset(earlier)
+        found: dict[str, M | str] = dict.fromkeys(schemas, fault)
+        for draft in drafts:
+            for key in schemas.keys() & draft.keys():
+                with suppress(ValidationError):
+                    found[key] = schemas[key].model_validate(draft[key])
+        return found
+
+
+class Barred(NoAnswer):
+    """The model was not asked at all."""
+
+
+class _Drafted(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _keep(cls, data: Any) -> Any:
+        _drafts.get().append(data)
+        return data
+
+
+@lru_cache(maxsize=256)
+def _all_of(schemas: tuple[tuple[str, type[BaseModel]], ...]) -> type[BaseModel]:
+    # Aliases, since a user's dimension may be called anything, even `copy`.
+    fields: dict[str, Any] = {f"f{n}": (each, Field(alias=key)) for n, (key, each) in enumerate(schemas)}
+    return create_model("Answers", __base__=_Drafted, **fields)

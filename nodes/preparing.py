@@ -1,0 +1,112 @@
+"""Settling the scenario: as a run begins, and again whenever its state or its settings have changed."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from langgraph.types import Overwrite
+
+from folkmoot.config.forms import Settings, as_changes
+from folkmoot.config.scenarios import Change, amend, set_up
+from folkmoot.engine.context import RunContext
+from folkmoot.nodes.casting import cast_personas
+from folkmoot.nodes.node import Update, settings_given, task_id
+from folkmoot.nodes.state import DeliberationState, Settled, merge_turns
+from folkmoot.records.document import Document
+from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.run import Run
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.turn import Turn
+from folkmoot.records.usage import Usage
+
+DEFAULT_PRESET = "ai-art"
+DEFAULT_CAST = 4
+_SOURCES = ("scenario_file", "preset")
+_FROM_A_RECORD = ("amendments", "ended_by", "decision", "scores", "judgings")
+
+
+async def prepare(
+    state: DeliberationState,
+    context: RunContext,
+    built: Scenario | None = None,
+    changes: Sequence[Change] = (),
+) -> Update:
+    """`built` is the scenario that the graph was built with, and `changes` the keywords that went into it."""
+    if "settled" in state:  # a user's own graph has come back here
+        return await settle(state, context)
+    asked = _asked(state, context)
+    if not isinstance(run := state.get("prepared"), Run):
+        scenario = await asyncio.to_thread(_first_scenario, state, asked, context, built, changes)
+        run = Run(scenario=scenario, turns=merge_turns([], [state.get("turns") or []]))
+    with context.engine(run.scenario, Usage(), task_id()) as engine:
+        await engine.check_prices()
+        scenario = await cast_personas(engine)
+    check_speakers(scenario, run.turns)
+    return {
+        **{key: getattr(run, key) for key in _FROM_A_RECORD},
+        **dict.fromkeys(("move", "concluded", "error")),
+        "scenario": scenario,
+        "settled": Settled(scenario=scenario, asked=asked),
+        "turns": Overwrite(run.turns),
+        "polls": [],
+        "usage": engine.journal.usage,
+    }
+
+
+def _asked(state: DeliberationState, context: RunContext) -> dict[str, Any]:
+    asked = settings_given(Settings) | ({"topic": state["topic"]} if state.get("topic") else {})
+    return {
+        key: context.adopt(key, value, trusted=False) for key, value in asked.items() if key != "step_through"
+    }
+
+
+def _first_scenario(
+    state: DeliberationState,
+    asked: dict[str, Any],
+    context: RunContext,
+    built: Scenario | None,
+    changes: Sequence[Change],
+) -> Scenario:
+    source = next((asked[key] for key in _SOURCES if key in asked), state.get("scenario"))
+    later = as_changes({key: value for key, value in asked.items() if key not in _SOURCES})
+    if built and not source:
+        return amend(built, *later, objects=context).scenario if later else built
+    source = source or ({"personas": DEFAULT_CAST} if "topic" in asked else DEFAULT_PRESET)
+    if isinstance(source, Scenario | dict):  # it may have come over the network, so it names no code
+        source = Document(context.adopt("", source, trusted=False), "the input's scenario")
+    return set_up(source, *changes, *later, objects=context).scenario
+
+
+async def settle(state: DeliberationState, context: RunContext) -> Update:
+    """The update that puts edits and new settings into force, and on the record. Mostly there is none."""
+    settled, asked = state["settled"], _asked(state, context)
+    old = settled.scenario
+    new = {key: value for key, value in asked.items() if settled.asked.get(key) != value}
+    if state["scenario"] is old and not new:
+        return {}
+    if new.keys() & _SOURCES:
+        raise InputError("This thread began with another scenario. Start a new one, or edit its `scenario`.")
+    edited = Scenario.model_validate(state["scenario"])
+    if not (changes := as_changes(edited.changes_from(old) | new)):
+        return {}
+    scenario = (await asyncio.to_thread(amend, old, *changes, objects=context)).scenario
+    if not scenario.cast:
+        raise InputError("personas: a run that has begun needs them listed, not their number.")
+    run = Run(scenario=old, turns=state["turns"], amendments=state["amendments"]).amended(scenario)
+    update: Update = {
+        "scenario": scenario,
+        "settled": Settled(scenario=scenario, asked=settled.asked | asked),
+        "amendments": run.amendments,
+    }
+    if (scenario.topic, scenario.options) != (old.topic, old.options):
+        update["polls"] = []
+    return update | ({"concluded": ""} if state["ended_by"] else {})  # which no fingerprint matches
+
+
+def check_speakers(scenario: Scenario, turns: Sequence[Turn]) -> None:
+    names = [persona.name for persona in scenario.cast]
+    if unknown := {turn.speaker for turn in turns if turn.kind != "moderator"}.difference(names):
+        raise InputError(
+            f"'{min(unknown)}' has a turn, but is not a persona. {suggest(min(unknown), names)} "
+            "A word from outside has the kind 'moderator'."
+        )

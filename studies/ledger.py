@@ -1,0 +1,120 @@
+"""A study's folder: whether it is this study's, what it holds already, and what is left to do."""
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from folkmoot.records.errors import InputError
+from folkmoot.records.outcome import Outcome
+from folkmoot.records.persona import Persona
+from folkmoot.records.run import RUN_FILE, Run
+from folkmoot.records.study import CASTS, RUNS, STUDY_FILE, StudyRecord
+from folkmoot.records.usage import Usage
+from folkmoot.runner.folder import RUNS as DEFAULT_HOME
+from folkmoot.studies.cells import Cell
+from folkmoot.studies.jobs import Job
+from folkmoot.studies.planning import StudyPlan
+
+
+class Ledger:
+    """Making one writes nothing, and refuses a folder that holds other work."""
+
+    def __init__(self, plan: StudyPlan, folder: Path) -> None:
+        self.plan = plan
+        self.folder = folder
+        self.outdated: list[str] = []  # runs that were complete, and are to be extended or judged anew
+        self._check_design()
+        self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
+        begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
+        self.runs = dict.fromkeys((slot.run for slot in plan.record.slots), Outcome())
+        for cell, number in plan.runs() if begun else ():
+            if cell.run_name(number) in begun:
+                self.runs[cell.run_name(number)] = self._look_at(cell, number)
+
+    @classmethod
+    def find(cls, plan: StudyPlan, out: str | Path | None) -> "Ledger":
+        """Without `out`, the first of runs/NAME, runs/NAME-2 and so on that is this study's, or is new."""
+        if out:
+            return cls(plan, Path(out))
+        opaque = any(cell.setup.objects.opaque for cell in plan.cells)  # they may have changed since
+        for number in count(1):
+            folder = DEFAULT_HOME / (plan.record.name + (f"-{number}" if number > 1 else ""))
+            try:
+                if not (opaque and folder.exists()):
+                    return cls(plan, folder)
+            except Foreign:
+                continue
+        raise AssertionError("unreachable")
+
+    @property
+    def usage(self) -> Usage:
+        return sum((each.usage for each in (*self.casts.values(), *self.runs.values())), Usage())
+
+    def save(self) -> None:
+        record = self.plan.record
+        record.usage = self.usage
+        record.outdated = [run for run in self.outdated if self.runs[run].status == "unfinished"]
+        record.save(self.folder)
+
+    def note(self, folder: Path, outcome: Outcome) -> None:
+        (self.casts if folder.parent.name == CASTS else self.runs)[folder.name] = outcome
+
+    def castings_left(self) -> list[Job]:
+        return [job for job in self._castings() if self.casts[job.folder.name].status != "complete"]
+
+    def runs_left(self) -> list[tuple[Cell, int]]:
+        return [(cell, n) for cell, n in self.plan.runs() if self.runs[cell.run_name(n)].status != "complete"]
+
+    def job(self, cell: Cell, replicate: int) -> Job | None:
+        """None until its personas have been cast."""
+        cast: list[Persona] | None = None
+        if cell.needs_cast:
+            if self.casts[name := cell.casting(replicate)[0]].status != "complete":
+                return None
+            cast = Run.read(self.folder / CASTS / name).scenario.cast
+        return Job(self.folder / RUNS / cell.run_name(replicate), cell.work(replicate, cast))
+
+    def _castings(self) -> Iterator[Job]:
+        seen = set()
+        for cell, number in self.plan.runs():
+            if cell.needs_cast and (casting := cell.casting(number))[0] not in seen:
+                seen.add(casting[0])
+                yield Job(self.folder / CASTS / casting[0], casting[1])
+
+    def _check_design(self) -> None:
+        folder, record = self.folder, self.plan.record
+        if folder.is_file():
+            raise Foreign(f"{folder} is a file. Name a folder to write in.")
+        if not (folder / STUDY_FILE).exists():
+            if taken := [
+                name for name in (RUN_FILE, "scores.csv", "report.html") if (folder / name).exists()
+            ]:
+                raise Foreign(f"{folder} holds a {taken[0]} that is not a study's. Use another --out.")
+            return
+        paid_for = {journal.parent.name for journal in (folder / RUNS).glob("*/journal.*")}
+        if paid_for and paid_for.isdisjoint(slot.run for slot in record.slots):
+            saved = StudyRecord.read(folder)
+            what = "factors" if saved.factors.keys() != record.factors.keys() else "scenarios or levels"
+            raise Foreign(f"{folder} holds another study, with different {what}. Use another --out.")
+
+    def _look_at(self, cell: Cell, replicate: int) -> Outcome:
+        folder = self.folder / RUNS / cell.run_name(replicate)
+        if (job := self.job(cell, replicate)) is None:
+            raise Foreign(f"{folder} holds another run, with a different cast. Use another --out.")
+        try:
+            saved = Run.read(folder)
+            outcome = job.work.outcome(saved).with_journal(folder)
+        except InputError as damaged:
+            return Outcome(status="failed", error=str(damaged))
+        try:
+            if job.work.is_done(saved, folder):
+                return outcome
+        except InputError as error:
+            raise Foreign(str(error)) from None
+        if outcome.status == "complete":
+            self.outdated.append(folder.name)
+        return Outcome(usage=outcome.usage)
+
+
+class Foreign(InputError):
+    """The folder holds other work."""

@@ -1,0 +1,55 @@
+"""The scenarios that a study names."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from folkmoot.config.scenarios import Change, ScenarioSource, set_up
+from folkmoot.presets.catalogue import open_scenarios
+from folkmoot.records.document import Document
+from folkmoot.records.errors import InputError
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.study import Study
+from folkmoot.studies.cells import Cell
+from folkmoot.studies.reading import StudyFile
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    source: ScenarioSource
+
+    def cell(self, levels: dict[str, str], changes: Sequence[Change]) -> Cell:
+        setup = set_up(self.source, *changes)
+        if setup.scenario.moderator.name == "human" or any(each.human for each in setup.scenario.cast):
+            raise InputError(f"{self.name}: a study cannot wait for a person. Use `folkmoot run` for this.")
+        return Cell(self.name, None, levels, setup)
+
+
+def read_scenarios(study: Study, file: StudyFile) -> list[Named]:
+    found = list(_scenarios(study, file))
+    name, count = Counter(each.name for each in found).most_common(1)[0]
+    if count > 1:
+        raise file.document.error(f"two scenarios are called '{name}'. Drop or rename one.", "scenario")
+    return found
+
+
+def _scenarios(study: Study, file: StudyFile) -> Iterator[Named]:
+    document = file.document
+    for place, given in enumerate(study.scenario):
+        at = ("scenario", place) if isinstance(document.data["scenario"], list) else ("scenario",)
+        own_name = f"scenario-{place + 1}" if place else "scenario"
+        if isinstance(given, str | Path):
+            try:
+                opened = open_scenarios(given, file.folder_of(*at))
+            except InputError as error:
+                raise document.error(str(error), *at) from None
+            yield from (Named(Path(each.name).stem, each) for each in opened)
+        elif isinstance(given, Scenario | dict | Document) and file.trusts(*at):
+            yield Named(Path(given.name).stem if isinstance(given, Document) else own_name, given)
+        elif isinstance(given, dict):
+            origins = {path[len(at) :]: to for path, to in document.origins.items() if path[: len(at)] == at}
+            yield Named(own_name, Document(given, document.origin(*at), document.folder, origins))
+        else:
+            raise document.error(f"a scenario is a preset's name or a file, not {given!r:.60}.", *at)

@@ -1,0 +1,1 @@
+"""The scripted server, and the replies that it makes up."""

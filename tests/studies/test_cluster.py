@@ -1,0 +1,87 @@
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from langchain_core.embeddings import DeterministicFakeEmbedding
+
+from folkmoot import FolkmootError, run_study
+from folkmoot.models.limits import Limits
+from folkmoot.studies import cluster
+from folkmoot.studies.bundle import JobBundle, unpack
+from folkmoot.studies.ledger import Ledger
+from folkmoot.studies.planning import plan_study
+
+distributed = pytest.importorskip("distributed")
+VOTE = {"decision": "majority", "options": ["Close it", "Keep it open"], "answer": "Close it", "poll": True}
+
+
+@pytest.fixture
+def dask(server, tmp_path):
+    """A real scheduler, and two worker processes, each with its own folder and the key in its environment."""
+    with ExitStack() as stack:
+
+        def start(name, *arguments):
+            (home := tmp_path / name).mkdir()
+            flags = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+            command = [sys.executable, "-m", "dask", *arguments, *flags, "--scheduler-file", file]
+            process = subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return process
+
+        file = tmp_path / "scheduler.json"
+        start("scheduler", "scheduler", "--port", "0")
+        workers = [start(name, "worker", "--no-nanny", "--nthreads", "1") for name in ("first", "second")]
+        with distributed.Client(scheduler_file=file, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
+    study, server, dask, rows_in, monkeypatch
+):
+    address, workers = dask
+    study |= VOTE | {"replicates": 6, "moderator": lambda table: table.random.choice(table.names)}
+    one = run_study(study, out="one")
+    calls = server.totals["calls"]
+    for name in server.environment:
+        monkeypatch.delenv(name)
+
+    capped = run_study(study, out="many", cluster=address, concurrency=4, max_calls=41)
+    assert capped.record.usage.calls == server.totals["calls"] - calls == 41
+
+    server.latency = 0.02
+    server.reply = lambda request: workers[0].kill() if len(server.requests) == calls + 60 else None
+    many = run_study(study, out="many", cluster=address, concurrency=4)
+    assert [worker.poll() is None for worker in workers] == [False, True]
+    assert server.totals["calls"] > 2 * calls, "the lost worker's runs were under way"
+    assert [row | {"cost": ""} for row in rows_in("many")] == [row | {"cost": ""} for row in rows_in("one")]
+    assert many.turns.equals(one.turns) and len(list(Path("many/runs").iterdir())) == 12
+
+
+def test_a_parcel_needs_none_of_this_machines_files(study, server):
+    class Named(DeterministicFakeEmbedding):
+        model: str = "fake"
+
+    Path("brief.txt").write_text("Footfall rose by twelve per cent in the trial week.")
+    changes = {"memory": True, "briefing": "brief.txt", "embeddings": Named(size=8)}
+    plan = plan_study(study | changes)
+    job = Ledger(plan, Path("out")).job(plan.cells[0], 1)
+    bundle = JobBundle.pack([job], Limits())
+    Path("brief.txt").rename("elsewhere.txt")
+    [(done, files)] = bundle.carry_out(abandoned=lambda: False)
+    unpack(files, job.folder)
+    assert done.outcome.status == "complete"
+    assert Ledger(plan, Path("out")).runs[job.folder.name].status == "complete"
+
+
+def test_a_scheduler_that_is_not_there_is_named(study, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECTING", 0.2)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(FolkmootError, match="No Dask scheduler answers"):
+            run_study(study, cluster=f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
