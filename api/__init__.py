@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from folkmoot.graphs.reflection import build_reflection as build_reflection
     from folkmoot.models.errors import NoAnswer as NoAnswer
     from folkmoot.nodes.judges.case import Case as Case
+    from folkmoot.nodes.protocols import Judge as Judge
+    from folkmoot.nodes.protocols import Policy as Policy
+    from folkmoot.nodes.protocols import Strategy as Strategy
     from folkmoot.nodes.reasoning.mind import Mind as Mind
     from folkmoot.nodes.state import DeliberationState as DeliberationState
     from folkmoot.nodes.state import record_of as record_of
@@ -32,6 +35,8 @@ if TYPE_CHECKING:
     from folkmoot.records.turn import Turn as Turn
     from folkmoot.runner.deliberating import adeliberate as adeliberate
     from folkmoot.runner.deliberating import deliberate as deliberate
+    from folkmoot.runner.forking import afork as afork
+    from folkmoot.runner.forking import fork as fork
     from folkmoot.runner.importing import import_transcript as import_transcript
     from folkmoot.runner.importing import read_transcript as read_transcript
     from folkmoot.runner.importing import read_transcripts as read_transcripts
@@ -58,6 +63,7 @@ _MODULES = {
     "testing.server": ["ScriptedServer"],
     "nodes.judges.case": ["Case"],
     "nodes.reasoning.mind": ["Mind"],
+    "nodes.protocols": ["Policy", "Strategy", "Judge"],
     "nodes.table": ["Move", "Table"],
     "presets.sotopia": ["read_sotopia"],
     "records.errors": ["FolkmootError", "InputError"],
@@ -68,6 +74,7 @@ _MODULES = {
     "records.score": ["Score"],
     "records.turn": ["Turn"],
     "runner.deliberating": ["deliberate", "adeliberate"],
+    "runner.forking": ["fork", "afork"],
     "runner.importing": ["read_transcript", "read_transcripts", "import_transcript"],
     "runner.judging": ["judge", "ajudge"],
     "runner.reflecting": ["reflect", "areflect"],

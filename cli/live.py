@@ -22,7 +22,7 @@ from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 from folkmoot.reports.panels import Panel, headlines, panels_of
-from folkmoot.reports.wording import ENDINGS, cost, figure, section_of, title
+from folkmoot.reports.wording import ENDINGS, cost, figure, history, section_of, title
 from folkmoot.runner.open_run import OpenRun
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
@@ -53,6 +53,8 @@ class LiveRun:
         run = self._current.run
         models = ", ".join(run.speaking_models) or run.scenario.model
         print(printable(f"{run.scenario.topic}\nSimulated by {models}."), flush=True)
+        for line in history(run):
+            print(printable(line))
         if run.turns:
             print(f"Going on from {counted(len(run.turns), 'saved turn')}.", file=sys.stderr)
         if not run.ended_by and (run.scenario.briefing or any(each.briefing for each in run.scenario.cast)):

@@ -9,20 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from folkmoot.config.registry import Plugin, load_from_file
+from folkmoot.config.registry import Plugin, is_runnable, load_from_file
+from folkmoot.records.errors import InputError
+from folkmoot.records.persona import AGENT
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
-    from langchain_core.language_models import BaseChatModel
 
 _PLUGIN_KEYS = ("moderator", "reasoning", "judges")
+_CODE_KEYS = (*_PLUGIN_KEYS, "agent", "tools")
 _CODE_REFERENCE = re.compile(r".+\.py:\w+")
 CODE = "code:"  # how the digest of a plug-in's file is keyed
 
 
 @dataclass
 class Objects:
-    models: "dict[str, BaseChatModel]" = field(default_factory=dict)
+    models: dict[str, Any] = field(default_factory=dict)  # chat models and agents
     plugins: dict[str, Plugin] = field(default_factory=dict)
     embeddings: "Embeddings | None" = None
     files: dict[str, str] = field(default_factory=dict)  # plug-in: the digest of the file that it came from
@@ -30,7 +32,7 @@ class Objects:
     @property
     def opaque(self) -> bool:
         """Whether there is an object of which a record cannot tell if it is the same next time."""
-        return bool(self.models or self.embeddings or self.plugins.keys() - self.files.keys())
+        return bool(self.embeddings or (self.models | self.plugins).keys() - self.files.keys())
 
     def take_in(self, other: "Objects") -> None:
         """Add the other's objects, under the names that are free here."""
@@ -42,12 +44,20 @@ class Objects:
 
         Only a trusted value may name a file of code.
         """
-        key = key.rpartition(".")[2]
+        key = key.rpartition(".")[2].lower()
+        if trusted and key in _CODE_KEYS and isinstance(value, str) and _CODE_REFERENCE.fullmatch(value):
+            name = self._keep_code(key, Path(value).name, load_from_file(value))
+            self.files[name] = file_digest(Path(value.rpartition(":")[0]))
+            return name
+        if key in _CODE_KEYS and (callable(value) or is_runnable(value)):
+            function = getattr(value, "func", None) or value  # of a partial, or of a tool
+            name = getattr(value, "name", None) or getattr(function, "__name__", type(value).__name__)
+            return self._keep_code(key, name if key == "agent" else f"python:{name}", value)
         if hasattr(value, "_llm_type"):
             model = getattr(value, "model_name", None) or getattr(value, "model", None)
             return _keep(self.models, f"{type(value).__name__}{f':{model}' if model else ''}", value)
         if isinstance(value, BaseModel):
-            return self.adopt(key, value.model_dump(mode="json", exclude_unset=True), trusted)
+            return self.adopt(key, {k: v for k, v in value if k in value.model_fields_set}, trusted)
         if isinstance(value, Mapping):
             names_plugin = key in _PLUGIN_KEYS
             return {
@@ -56,14 +66,21 @@ class Objects:
             }
         if isinstance(value, list | tuple):
             return [self.adopt(key, item, trusted) for item in value]
-        if key in _PLUGIN_KEYS and callable(value):
-            function = getattr(value, "func", value)  # of a partial
-            return _keep(self.plugins, f"python:{getattr(function, '__name__', type(value).__name__)}", value)
-        if trusted and key in _PLUGIN_KEYS and isinstance(value, str) and _CODE_REFERENCE.fullmatch(value):
-            name = _keep(self.plugins, Path(value).name, load_from_file(value))
-            self.files[name] = file_digest(Path(value.rpartition(":")[0]))
-            return name
         return str(value) if isinstance(value, Path) else value
+
+    def _keep_code(self, key: str, name: str, value: Any) -> str:
+        if key != "agent":
+            return _keep(self.plugins, name, value)
+        if not is_runnable(value):
+            raise InputError(
+                f"the agent '{name}' is not a runnable. Compile its graph, or wrap it in RunnableLambda."
+            )
+        return _keep(self.models, AGENT + name, value)
+
+    def graphs(self, names: Iterable[str | None]) -> dict[str, Any]:
+        """Those of these plug-ins and agents that are compiled graphs."""
+        found = {name: self.plugins.get(name) or self.models.get(name) for name in names if name}
+        return {name: each for name, each in found.items() if hasattr(each, "output_channels")}
 
     def digests(self, plugins: Iterable[str]) -> dict[str, str]:
         found = {CODE + name: self.files[name] for name in plugins if name in self.files}

@@ -5,6 +5,7 @@ from folkmoot.config.registry import Entry, Registry
 MODERATORS = Registry(
     "moderator",
     "folkmoot.moderators",
+    "move",
     {
         "round_robin": Entry("moderators.rotation:round_robin", "Everyone in turn, in seating order."),
         "simultaneous": Entry("moderators.rotation:simultaneous", "Everyone at once, each round."),
@@ -20,6 +21,7 @@ MODERATORS = Registry(
 STRATEGIES = Registry(
     "reasoning strategy",
     "folkmoot.reasoning",
+    "found",
     {
         "slow": Entry("reasoning.slow:slow", "Take stock, then repair the argument or concede."),
         "emp": Entry("reasoning.emp:emp", "Predict what the others believe and want."),
@@ -31,6 +33,7 @@ STRATEGIES = Registry(
 JUDGES = Registry(
     "judge",
     "folkmoot.judges",
+    "scores",
     {
         "measures": Entry("judges.measures:measures", "Floor, repetition, novelty and reach. No chat model."),
         "dqi": Entry("judges.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),

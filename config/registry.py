@@ -1,16 +1,15 @@
 """The one registry of plug-ins: moderator policies, reasoning strategies and judges.
 
 A plug-in is a plain function, sync or async. Its first parameter is what it works on, and the rest are
-its settings. Nothing is imported until it is chosen.
+its settings. It may also be a compiled graph, which gets those as its context and its input.
+Nothing is imported until it is chosen.
 """
 
 import inspect
 import pkgutil
 import runpy
 import sys
-import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.metadata import entry_points
@@ -20,7 +19,7 @@ from typing import Any, NamedTuple
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from folkmoot.records.base import Choice
-from folkmoot.records.errors import FolkmootError, InputError, suggest
+from folkmoot.records.errors import FolkmootError, InputError, blaming, suggest
 from folkmoot.records.files import MEGABYTE, check_file
 
 Plugin = Callable[..., Any]
@@ -36,6 +35,7 @@ class Entry(NamedTuple):
 class Registry:
     kind: str  # "moderator", as in messages
     group: str  # of entry points
+    result: str  # the key of its state in which a graph leaves its answer
     built_in: dict[str, Entry]
     from_yaml: str | None = None  # the function that makes a plug-in of a YAML file's path
 
@@ -74,7 +74,25 @@ class Registry:
             target = _BUNDLED + bundled.target if bundled else self.entries[choice.name].target
             with blaming(f"The {self.kind} '{choice.name}'"):
                 plugin = pkgutil.resolve_name(target)
-        return partial(plugin, **_checked_settings(plugin, choice))
+        if not is_runnable(plugin):
+            return partial(plugin, **_checked_settings(plugin, choice))
+        graph: Any = plugin
+        if self.result not in getattr(graph, "output_channels", ()):
+            raise InputError(
+                f"the {self.kind} '{choice.name}' must be a graph with '{self.result}' in its state."
+            )
+        for name in choice.settings.keys() - graph.channels.keys():
+            raise InputError(f"'{choice.name}' has no setting '{name}', as its state has no such key.")
+
+        async def through_graph(subject: object) -> Any:
+            return (await graph.ainvoke(choice.settings, context=subject) or {}).get(self.result)
+
+        return through_graph
+
+
+def is_runnable(value: object) -> bool:
+    """A compiled graph, a tool or a chain, told without importing LangChain."""
+    return hasattr(value, "ainvoke") and not isinstance(value, type)
 
 
 def _checked_settings(plugin: Plugin, choice: Choice) -> dict[str, Any]:
@@ -117,7 +135,9 @@ def load_from_file(reference: str) -> Plugin:
             namespace = runpy.run_path(file)
     except FolkmootError as error:
         raise InputError(str(error)) from error.__cause__
-    functions: dict[str, Plugin] = {name: value for name, value in namespace.items() if callable(value)}
+    functions: dict[str, Plugin] = {
+        name: value for name, value in namespace.items() if callable(value) or is_runnable(value)
+    }
     if attribute not in functions:
         raise InputError(f"{file} has no function '{attribute}'. {suggest(attribute, functions)}")
     return functions[attribute]
@@ -127,25 +147,3 @@ async def call(plugin: Plugin, subject: object, culprit: str) -> Any:
     with blaming(culprit):
         result = plugin(subject)
         return await result if inspect.isawaitable(result) else result
-
-
-@contextmanager
-def blaming(culprit: str) -> Iterator[None]:
-    """Turn a fault in a user's code into one line that says where it happened."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, FolkmootError) or type(error).__module__ == "langgraph.errors":  # an interrupt
-            raise
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
-        where = (
-            f" at {frames[0].filename}:{frames[0].lineno}" if frames and "<" not in frames[0].filename else ""
-        )
-        raise FolkmootError(f"{culprit} raised {type(error).__name__}{where}: {_in_a_line(error)}") from error
-
-
-def _in_a_line(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"{'.'.join(map(str, (error.title, *first['loc'])))}: {first['msg']}"
-    return " ".join(str(error).split())

@@ -1,7 +1,7 @@
 """From what a user wrote to a scenario that is resolved, checked and ready to run."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -18,12 +18,13 @@ from folkmoot.presets.catalogue import open_document
 from folkmoot.prompts.templates import check_template
 from folkmoot.records.base import Choice, digest
 from folkmoot.records.document import Document
-from folkmoot.records.errors import InputError
+from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text
 from folkmoot.records.persona import Persona
 from folkmoot.records.persona_sheet import expand_persona_sheet
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import MAX_PERSONAS, MAX_TURNS, Scenario
+from folkmoot.records.turn import Turn
 
 ScenarioSource = str | Path | Scenario | Mapping[str, Any] | Document
 VERSION = version("folkmoot")
@@ -45,6 +46,7 @@ class Setup:
     scenario: Scenario
     objects: Objects
     name: str = "run"
+    inherited: Run | None = None  # for a fork: its parent, up to the point where they part
 
 
 def changes_from(keywords: Mapping[str, Any]) -> list[Change]:
@@ -124,6 +126,15 @@ def amend(scenario: Scenario, *changes: Change, objects: Objects | None = None) 
     return setup
 
 
+def check_speakers(scenario: Scenario, turns: Sequence[Turn]) -> None:
+    names = [persona.name for persona in scenario.cast]
+    if unknown := {turn.speaker for turn in turns if turn.kind != "moderator"}.difference(names):
+        raise InputError(
+            f"'{min(unknown)}' has a turn, but is not a persona. {suggest(min(unknown), names)} "
+            "A word from outside has the kind 'moderator'."
+        )
+
+
 @contextmanager
 def _at(document: Document, *path: str | int, unless: str | None = None) -> Iterator[None]:
     """Put the file and line before an error's message, unless it names a line of the file `unless`."""
@@ -192,7 +203,18 @@ def _check_plugins(scenario: Scenario, document: Document, objects: Objects) -> 
     for holder, path in _holders(scenario):
         strategies = enumerate(holder.reasoning or [])
         chosen += [(STRATEGIES, choice, (*path, "reasoning", place)) for place, choice in strategies]
-    scenario.digests |= objects.digests(choice.name for _, choice, _ in chosen)
+    code = [choice.name for _, choice, _ in chosen]
+    for place, persona in enumerate([] if isinstance(scenario.personas, int) else scenario.personas):
+        code += (own := [*filter(None, [persona.agent]), *persona.tools])
+        for name in own:
+            if not isinstance(name, str) or name not in objects.plugins | objects.models:
+                raise document.error(
+                    f"{persona.name}'s agent or tool {name!r:.60} is not at hand. A file never runs code: "
+                    "give the object in Python, or FILE.py:NAME on the command line.",
+                    "personas",
+                    place,
+                )
+    scenario.digests |= objects.digests(code)
     chosen += [(JUDGES, choice, ("judges", place)) for place, choice in enumerate(scenario.judges)]
     # Names first: a misspelt one is then reported before anything slow is imported.
     for registry, choice, path in chosen:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from pydantic import BaseModel
 
@@ -14,7 +14,7 @@ from folkmoot.engine.people import ask_person
 from folkmoot.engine.shrinking import or_shorter
 from folkmoot.engine.together import together
 from folkmoot.engine.visibility import window_start
-from folkmoot.models.caller import Message, Reply
+from folkmoot.models.caller import Message, Reply, checking
 from folkmoot.models.errors import ContextFull
 from folkmoot.models.mend import mend_speech
 from folkmoot.records.scenario import Scenario
@@ -110,7 +110,23 @@ class ModelParticipant(Participant):
         return replace(reply, text=self._without_own_name(reply.text))
 
     async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
-        return form.read(await self.ask(task, form.schema, step, check=form.read, max_tokens=form.max_tokens))
+        sampling = self.scenario.sampling
+        sampling = sampling.model_copy(update={"max_tokens": max(form.max_tokens, sampling.max_tokens)})
+        return await self._within_context(
+            task,
+            lambda messages: self.engine.caller.choose(
+                messages,
+                form.schema,
+                form.read,
+                model=self.model,
+                place=f"{self.place}/{step}",
+                sampling=sampling,
+                typed=self._plain_answers(form),
+            ),
+        )
+
+    def _plain_answers(self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
+        return None
 
     async def ask(
         self,
@@ -122,19 +138,7 @@ class ModelParticipant(Participant):
         max_tokens: int = 400,
     ) -> M:
         """A typed answer. `check` raises ValueError to have it asked for again. Raises NoAnswer."""
-        sampling = self.scenario.sampling
-        sampling = sampling.model_copy(update={"max_tokens": max(max_tokens, sampling.max_tokens)})
-        return await self._within_context(
-            task,
-            lambda messages: self.engine.caller.ask(
-                messages,
-                schema,
-                model=self.model,
-                place=f"{self.place}/{step}",
-                sampling=sampling,
-                check=check,
-            ),
-        )
+        return await self.choose(task, step, AnswerForm(schema, checking(check), _no_json, max_tokens))
 
     def own_words(self, text: str) -> str:
         """A turn that came inside a typed answer, mended as `say` mends free text."""
@@ -164,9 +168,18 @@ class ModelParticipant(Participant):
         return await or_shorter(call(self.messages(task)), sum(shown), sum(shown[-1:]), within)
 
 
+class AgentParticipant(ModelParticipant):
+    """A user's own agent, which may answer a form as a model does or as a person does."""
+
+    def _plain_answers(self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
+        return lambda text: form.typed(self.own_words(text))
+
+
 def participant_for(engine: Engine, turns: Sequence[Turn], name: str, place: str) -> Participant:
     """Whoever plays this persona."""
-    return (Person if engine.scenario.persona(name).human else ModelParticipant)(engine, turns, name, place)
+    persona = engine.scenario.persona(name)
+    kind = Person if persona.human else AgentParticipant if persona.agent else ModelParticipant
+    return kind(engine, turns, name, place)
 
 
 async def each_of(
@@ -179,8 +192,15 @@ async def each_of(
     return [done[each] for each in participants]
 
 
+def _no_json(text: str) -> NoReturn:
+    raise ValueError("the answer is unreadable: it holds no JSON object")
+
+
 def _model_of(scenario: Scenario, name: str | None) -> str:
-    model = (scenario.persona(name).model if name else scenario.moderator_model) or scenario.model
+    persona = scenario.persona(name) if name else None
+    model: str | None = (
+        persona.agent or persona.model if persona else scenario.moderator_model
+    ) or scenario.model
     assert model, "a resolved scenario names its model"
     return model
 

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from folkmoot.engine.participants import ModelParticipant, Participant
 from folkmoot.records.base import Choice
 from folkmoot.records.persona import Persona
-from folkmoot.records.turn import Kind, Recollection
+from folkmoot.records.turn import Kind, Recollection, ToolCall
 
 
 class Action(BaseModel):
@@ -23,6 +23,7 @@ class Draft(TypedDict, total=False):
     """A turn in the making, under the record's own keys."""
 
     recalled: list[Recollection]
+    tool_calls: list[ToolCall]
     reasoning: dict[str, Any]
     failures: dict[str, str]
     kind: Kind

@@ -1,28 +1,27 @@
 """The reasoning graph: a subgraph for each strategy, in a fixed order. Those not chosen are passed by."""
 
-from collections.abc import Awaitable, Callable
-from functools import wraps
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from langgraph.config import get_config
 from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
+from folkmoot.config.plugins import STRATEGIES
 from folkmoot.engine.turn_context import Draft, TurnContext
+from folkmoot.nodes.node import Graph, node_name, opening_into
 from folkmoot.nodes.reasoning import steps
 from folkmoot.nodes.reasoning.steps import Thinking, Weighing
 
-Subgraph = CompiledStateGraph[Any, TurnContext, Draft, Draft]
-Node = Callable[[Any, Runtime[TurnContext]], Awaitable[Any]]
 OWN = "own_strategies"
 
 
-def _pausable(node: Node) -> Any:
+def _pausable(node: Callable[..., Awaitable[Any]]) -> Any:
     """LangGraph's breakpoints do not reach into subgraphs, so a step pauses itself when asked to."""
 
-    @wraps(node)
     async def step(state: Any, runtime: Runtime[TurnContext]) -> Any:
         if runtime.context.step_through:
             name = get_config()["metadata"]["langgraph_node"]
@@ -32,69 +31,73 @@ def _pausable(node: Node) -> Any:
     return step
 
 
-def _revising(name: str, step: str) -> Subgraph:
-    """The subgraph of a strategy that takes up what it last found, and revises that in one call."""
+def _revising(name: str, **found_by: tuple[str, ...]) -> Graph:
+    """A strategy that revises what it last found. Each keyword is a step, with the keys that it settles.
 
-    async def carry_over(state: Thinking, runtime: Runtime[TurnContext]) -> Thinking:
-        return {"previous": runtime.context.last_found(name)}
-
-    async def revise(state: Thinking, runtime: Runtime[TurnContext]) -> Draft:
-        return await steps.think(runtime.context, state, name, state["previous"])
-
-    return (
-        StateGraph(Thinking, TurnContext, input_schema=Draft, output_schema=Draft)
-        .add_node(_pausable(carry_over))
-        .add_node(step, _pausable(revise))
-        .add_edge(START, "carry_over")
-        .add_edge("carry_over", step)
-        .compile(name=name)
-    )
+    The first step makes the one call, whose answer holds the keys in this order.
+    """
+    builder = StateGraph(Thinking, TurnContext, input_schema=Draft, output_schema=Draft)
+    builder.add_node("carry_over", _pausable(partial(steps.carry_over, name=name)))
+    for place, (step, keys) in enumerate(found_by.items()):
+        builder.add_node(
+            step, _pausable(partial(steps.take_up if place else steps.revise, name=name, keys=keys))
+        )
+    for before, after in pairwise([START, "carry_over", *found_by]):
+        builder.add_edge(before, after)
+    return builder.compile(name=name)
 
 
 async def _after_proposing(state: Weighing) -> str:
     return "shuffle" if "candidates" in state else END
 
 
-slow = _revising("slow", "repair_or_concede")
-emp = _revising("emp", "predict_others")
-bdi = _revising("bdi", "derive_intentions")
+slow = _revising("slow", repair_or_concede=("stock", "criticism", "verdict", "answer"))
+emp = _revising("emp", predict_others=("others",), choose_approach=("approach",))
+bdi = _revising(
+    "bdi", revise_beliefs=("beliefs",), state_desires=("desires",), derive_intentions=("intentions",)
+)
 mro = (
     StateGraph(Weighing, TurnContext, input_schema=Draft, output_schema=Draft)
-    .add_node(_pausable(steps.propose))
-    .add_node(_pausable(steps.shuffle))
-    .add_node(_pausable(steps.choose))
+    .add_node("propose", _pausable(steps.propose))
+    .add_node("shuffle", _pausable(steps.shuffle))
+    .add_node("choose", _pausable(steps.choose))
     .add_edge(START, "propose")
     .add_conditional_edges("propose", _after_proposing, ["shuffle", END])
     .add_edge("shuffle", "choose")
     .compile(name="mro")
 )
 
-_ORDER: dict[str, Any] = {
-    "slow": slow,
-    "emp": emp,
-    "bdi": bdi,
-    OWN: _pausable(steps.own_strategies),
-    "mro": mro,
-}
 
+def reasoning_with(own: Mapping[str, Graph | None]) -> Graph:
+    """Each of `own` gets a node, which opens into its graph. Any other user's strategy runs in one node."""
+    nodes: dict[str, Any] = {"slow": slow, "emp": emp, "bdi": bdi}
+    for name, graph in own.items():
+        nodes[node_name(name)] = opening_into(graph, _pausable(partial(steps.own_strategies, only=[name])))
+    nodes |= {OWN: _pausable(partial(steps.own_strategies, but=own)), "mro": mro}
 
-def _first_chosen(later: list[str]) -> Callable[[Draft, Runtime[TurnContext]], Awaitable[str]]:
-    async def next_strategy(state: Draft, runtime: Runtime[TurnContext]) -> str:
-        turn = runtime.context
-        chosen = {*turn.strategies, *([OWN] if steps.own_names(turn) else [])}
-        return next((name for name in later if name in chosen), END)
+    def after(node: str) -> Callable[[Draft, Runtime[TurnContext]], Awaitable[str]]:
+        async def next_strategy(state: Draft, runtime: Runtime[TurnContext]) -> str:
+            chosen = runtime.context.strategies
+            path = [
+                START,
+                *(name for name in ("slow", "emp", "bdi") if name in chosen),
+                *(node_name(name) for name in chosen if name in own),
+                *[OWN] * bool(chosen.keys() - own.keys() - STRATEGIES.built_in.keys()),
+                *["mro"] * ("mro" in chosen),
+                END,
+            ]
+            return path[path.index(node) + 1]
 
-    return next_strategy
+        return next_strategy
 
-
-def _build() -> Subgraph:
     builder = StateGraph(Draft, TurnContext)
-    for name, node in _ORDER.items():
+    for name, node in nodes.items():
         builder.add_node(name, node)
-    for place, name in enumerate([START, *_ORDER]):
-        if later := list(_ORDER)[place:]:
-            builder.add_conditional_edges(name, _first_chosen(later), [*later, END])
+    for place, name in enumerate([START, *nodes][:-1]):
+        # Personas may list their own strategies in any order.
+        later = {*list(nodes)[place:], *(map(node_name, own) if place > 3 and name != OWN else ())} - {name}
+        builder.add_conditional_edges(name, after(name), [*sorted(later), END])
     return builder.compile(name="reasoning")
 
 
-reasoning = _build()
+reasoning = reasoning_with({})

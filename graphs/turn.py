@@ -5,6 +5,7 @@ from langgraph.runtime import Runtime
 
 from folkmoot.engine.turn_context import Draft, TurnContext
 from folkmoot.graphs.reasoning import reasoning
+from folkmoot.nodes.node import Graph, opening_into
 from folkmoot.nodes.rules import has_checkable_rules
 from folkmoot.nodes.speaking import keep_rules, recall, speak
 
@@ -27,15 +28,19 @@ async def _after_speaking(state: Draft, runtime: Runtime[TurnContext]) -> str:
     return "keep_rules" if has_checkable_rules(turn.participant.scenario) and not turn.me.human else END
 
 
-persona_turn = (
-    StateGraph(Draft, context_schema=TurnContext)
-    .add_node(recall)
-    .add_node("reason", reasoning)
-    .add_node(speak)
-    .add_node(keep_rules)
-    .add_conditional_edges(START, _first, ["recall", "reason", "speak"])
-    .add_conditional_edges("recall", _after_recalling, ["reason", "speak"])
-    .add_conditional_edges("reason", _after_reasoning, ["speak", "keep_rules", END])
-    .add_conditional_edges("speak", _after_speaking, ["keep_rules", END])
-    .compile(name="persona_turn")
-)
+def persona_turn_with(reason: Graph = reasoning, agent: Graph | None = None) -> Graph:
+    return (
+        StateGraph(Draft, context_schema=TurnContext)
+        .add_node(recall)
+        .add_node("reason", reason)
+        .add_node("speak", opening_into(agent, speak))
+        .add_node(keep_rules)
+        .add_conditional_edges(START, _first, ["recall", "reason", "speak"])
+        .add_conditional_edges("recall", _after_recalling, ["reason", "speak"])
+        .add_conditional_edges("reason", _after_reasoning, ["speak", "keep_rules", END])
+        .add_conditional_edges("speak", _after_speaking, ["keep_rules", END])
+        .compile(name="persona_turn")
+    )
+
+
+persona_turn = persona_turn_with()

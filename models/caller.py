@@ -21,7 +21,9 @@ from folkmoot.prompts.templates import Templates
 from folkmoot.records.base import derive_seed
 from folkmoot.records.errors import InputError
 from folkmoot.records.journal import Call, Journal
+from folkmoot.records.persona import AGENT
 from folkmoot.records.scenario import Sampling
+from folkmoot.records.turn import ToolCall
 from folkmoot.records.usage import Usage
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ ATTEMPTS = 3
 class Reply:
     text: str
     truncated: bool = False
+    tool_calls: Sequence[ToolCall] = ()
 
 
 class Caller:
@@ -72,6 +75,8 @@ class Caller:
 
     async def check_price(self, model: str) -> None:
         """A cap on cost that silently never applied would be worse than none."""
+        if model.startswith(AGENT):
+            raise InputError(f"max_cost cannot apply, since what {model} spends is unknown. Use max_calls.")
         if not model.startswith("local:") and (await self._connect(model)).price is None:
             raise InputError(
                 f"max_cost cannot apply, since the price of {model} is unknown. "
@@ -90,13 +95,13 @@ class Caller:
     ) -> Reply:
         """Free text, mended."""
 
-        def read(text: str, cut_off: bool) -> Reply:
+        def read(text: str, call: Call) -> Reply:
             if not (speech := mend_speech(text, speaker, others)):
                 raise ValueError("the reply held no words of the speaker's own")
             # A reply that ran on as someone else was cut off in their turn, not in this one.
-            if cut_off and mend_speech(text + "x", speaker, others) != speech:
+            if call.finish_reason == "length" and mend_speech(text + "x", speaker, others) != speech:
                 return Reply(whole_sentences(speech), truncated=True)
-            return Reply(speech)
+            return Reply(speech, tool_calls=tuple(call.tool_calls))
 
         return await self._until_valid(messages, model, place, sampling, None, read)
 
@@ -111,12 +116,27 @@ class Caller:
         check: Callable[[T], None] | None = None,
     ) -> T:
         """A typed answer. `check` may raise ValueError with a fault in plain words, to tell the model."""
+        return await self.choose(
+            messages, schema, checking(check), model=model, place=place, sampling=sampling
+        )
 
-        def read(text: str, cut_off: bool) -> T:
-            answer = read_answer(text, schema, cut_off=cut_off)
-            if check:
-                check(answer)
-            return answer
+    async def choose(
+        self,
+        messages: Sequence[Message],
+        schema: type[T],
+        take: Callable[[T], Answer],
+        *,
+        model: str,
+        place: str,
+        sampling: Sampling,
+        typed: Callable[[str], Answer] | None = None,
+    ) -> Answer:
+        """What `take` makes of a typed answer, or `typed` of one that is plain text."""
+
+        def read(text: str, call: Call) -> Answer:
+            if typed and "{" not in text:
+                return typed(text)
+            return take(read_answer(text, schema, cut_off=call.finish_reason == "length"))
 
         wanted = schema_of(schema)
         messages = _with_note(messages, self._templates.render("retry/format", outline=outline(wanted)))
@@ -129,7 +149,7 @@ class Caller:
         place: str,
         sampling: Sampling,
         schema: Schema | None,
-        read: Callable[[str, bool], Answer],
+        read: Callable[[str, Call], Answer],
     ) -> Answer:
         asked = list(messages)
         request: dict[str, Any] = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
@@ -152,7 +172,7 @@ class Caller:
                 try:
                     if not text:
                         raise ValueError("the reply was empty")
-                    return read(text, cut_off)
+                    return read(text, call)
                 except ValueError as error:
                     fault = str(error).rstrip(".")
                 note = self._templates.render("retry/again", fault=fault, json=bool(schema))
@@ -180,11 +200,19 @@ class Caller:
     async def _make(self, place: str, request: dict[str, Any]) -> Call:
         self._check_caps()
         limits = self._limits or await (await loop_scope()).once(Limits, _default_limits)
-        connection = await self._connect(model := request["model"])
-        connection.quirks.thinks |= model in self._thinkers
         if (self._caps[1], limits.max_cost) != (None, None):
-            await self.check_price(model)
-        call = await send(connection, place, request, limits, self._permit)
+            await self.check_price(request["model"])
+        if (model := request["model"]).startswith(AGENT):
+            from folkmoot.models.agents import call_agent
+
+            async with limits.slot():
+                with self._permit():
+                    call = await call_agent(self._objects[model], place, request)
+                limits.answered(call.usage)
+        else:
+            connection = await self._connect(model)
+            connection.quirks.thinks |= model in self._thinkers
+            call = await send(connection, place, request, limits, self._permit)
         self._journal.add(call)  # one short append, cheaper than a hop to a thread
         return call
 
@@ -207,6 +235,15 @@ class Caller:
             yield
         finally:
             self._in_flight -= 1
+
+
+def checking(check: Callable[[T], object] | None) -> Callable[[T], T]:
+    def checked(answer: T) -> T:
+        if check:
+            check(answer)
+        return answer
+
+    return checked
 
 
 async def _default_limits() -> Limits:

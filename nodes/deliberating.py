@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable
 from typing import cast
 
+from folkmoot.config.scenarios import check_speakers
 from folkmoot.engine.context import Engine, RunContext
 from folkmoot.models.errors import CapReached
 from folkmoot.nodes.decisions.voting import poll_before
 from folkmoot.nodes.node import Update, Work, task_id
-from folkmoot.nodes.preparing import check_speakers, settle
+from folkmoot.nodes.preparing import settle
 from folkmoot.nodes.state import DeliberationState, merge_turns
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from pydantic import ValidationError
+
 from folkmoot.config.plugins import MODERATORS
 from folkmoot.config.registry import call
 from folkmoot.engine.context import Engine
@@ -11,8 +13,10 @@ from folkmoot.nodes.node import Update
 from folkmoot.nodes.state import DeliberationState
 from folkmoot.nodes.stops import stop_that_applies
 from folkmoot.nodes.table import Move, Table
+from folkmoot.records.base import Choice
 from folkmoot.records.errors import FolkmootError, suggest
 from folkmoot.records.persona import tidy_name
+from folkmoot.records.run import Amendment
 from folkmoot.records.turn import Turn, next_id
 
 
@@ -25,19 +29,30 @@ async def moderate(state: DeliberationState, engine: Engine) -> Update:
     # A record that ends between a remark and its speakers makes that move again, without a second remark.
     remarked = not state["move"] and bool(turns) and turns[-1].kind == "moderator"
     heard = turns[:-1] if remarked else turns
-    table = Table(ModelParticipant(engine, heard, None, f"move/{progress.taken + 1}"), progress)
+    since = max((each.at for each in state["amendments"] if _swaps_the_policy(each)), default=0)
+    table = Table(ModelParticipant(engine, heard, None, f"move/{progress.taken + 1}"), progress, since)
     if stop := await stop_that_applies(engine.scenario, progress, table):
         return {"ended_by": stop}
 
     choice = engine.scenario.moderator
     culprit = f"The moderator '{choice.name}'"
     answer = await call(engine.plugin(MODERATORS, choice), table, culprit)
-    if not isinstance(answer, Move | str | list | tuple):
-        raise FolkmootError(f"{culprit} returned {answer!r:.60}. Return a name, a list of names or a Move.")
-    move = checked_move(Move.model_validate(answer), engine.visibility.labels, progress, culprit)
+    try:
+        move = Move.model_validate(answer)
+    except ValidationError:
+        raise FolkmootError(
+            f"{culprit} returned {answer!r:.60}. Return a name, a list of names or a Move."
+        ) from None
+    move = checked_move(move, engine.visibility.labels, progress, culprit)
     remark, move = remark_apart(move, engine, turns, progress)
     update: Update = {"move": move} | ({"turns": remark} if remark and not remarked else {})
     return update | ({"ended_by": "moderator"} if move.end else {})
+
+
+def _swaps_the_policy(amendment: Amendment) -> bool:
+    if amendment.key != "moderator":
+        return False
+    return Choice.model_validate(amendment.before).name != Choice.model_validate(amendment.after).name
 
 
 def checked_move(move: Move, labels: Mapping[str, str], progress: Progress, culprit: str) -> Move:

@@ -2,7 +2,7 @@
 
 import asyncio
 import copy
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any
 
@@ -29,7 +29,7 @@ class Node(RunnableLambda[Any, Update]):
         self, name: str, work: Work, own: RunContext, subgraph: Runnable[Any, Any] | None = None
     ) -> None:
         super().__init__(self.invoke, name=name)
-        self._work, self._own = work, own
+        self.__name__, self._work, self._own = name, work, own  # `add_sequence` names a node by the first
         self.deps = [subgraph] if subgraph else []  # where Studio looks for a node's subgraph
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
@@ -80,3 +80,20 @@ async def run_subgraph(graph: Graph, state: Any, context: object) -> Any:
     """With one checkpoint as it ends, which keeps a database small."""
     saves = get_config()["configurable"].get(CONFIG_KEY_CHECKPOINTER)  # without one, LangGraph would warn
     return await graph.ainvoke(state, context=context, durability="exit" if saves else None)
+
+
+def opening_into(graph: Graph | None, node: Callable[[Any, Any], Awaitable[Any]]) -> Any:
+    """The node, such that Studio can open the user's graph that it will call."""
+    if graph is None:
+        return node
+
+    async def with_runtime(state: Any) -> Any:
+        return await node(state, get_runtime())
+
+    shown: RunnableLambda[Any, Any] = RunnableLambda(with_runtime)
+    shown.deps = [graph]
+    return shown
+
+
+def node_name(plugin: str) -> str:
+    return plugin.replace(":", "_").replace("|", "_")  # LangGraph reserves these

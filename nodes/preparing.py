@@ -7,16 +7,15 @@ from typing import Any
 from langgraph.types import Overwrite
 
 from folkmoot.config.forms import Settings, as_changes
-from folkmoot.config.scenarios import Change, amend, set_up
+from folkmoot.config.scenarios import Change, amend, check_speakers, set_up
 from folkmoot.engine.context import RunContext
 from folkmoot.nodes.casting import cast_personas
 from folkmoot.nodes.node import Update, settings_given, task_id
 from folkmoot.nodes.state import DeliberationState, Settled, merge_turns
 from folkmoot.records.document import Document
-from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
-from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 
 DEFAULT_PRESET = "ai-art"
@@ -101,12 +100,3 @@ async def settle(state: DeliberationState, context: RunContext) -> Update:
     if (scenario.topic, scenario.options) != (old.topic, old.options):
         update["polls"] = []
     return update | ({"concluded": ""} if state["ended_by"] else {})  # which no fingerprint matches
-
-
-def check_speakers(scenario: Scenario, turns: Sequence[Turn]) -> None:
-    names = [persona.name for persona in scenario.cast]
-    if unknown := {turn.speaker for turn in turns if turn.kind != "moderator"}.difference(names):
-        raise InputError(
-            f"'{min(unknown)}' has a turn, but is not a persona. {suggest(min(unknown), names)} "
-            "A word from outside has the kind 'moderator'."
-        )

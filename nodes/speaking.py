@@ -44,7 +44,8 @@ async def _compose(turn: TurnContext, task: str, step: str) -> Draft:
     participant = turn.participant
     if not (participant.scenario.actions or turn.me.human):
         reply = await participant.say(task, step)
-        return {"kind": "speech", "text": reply.text, "truncated": reply.truncated}
+        spoken: Draft = {"kind": "speech", "text": reply.text, "truncated": reply.truncated}
+        return spoken | {"tool_calls": list(reply.tool_calls)} if reply.tool_calls else spoken
     action = await participant.choose(task, step, AnswerForm(Action, turn.mended, partial(_typed, turn)))
     return {"kind": action.kind, "text": action.text, "truncated": False}
 

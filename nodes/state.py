@@ -35,8 +35,7 @@ def merge_turns(turns: Sequence[Turn], writes: Sequence[Sequence[Written] | Writ
             turn_id = int(fields.setdefault("id", next_id(merged)))
             place = bisect_left(merged, turn_id, key=lambda turn: turn.id)
             if place < len(merged) and (old := merged[place]).id == turn_id:
-                merged[place] = new = Turn.model_validate(dict(old) | fields)
-                new.edited |= (new.speaker, new.text) != (old.speaker, old.text)
+                merged[place] = old.revised(fields)
             else:
                 if "round" not in fields:
                     fields["round"] = _likely_round(merged[:place], fields)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 
 from folkmoot.engine.progress import Progress
 from folkmoot.models.errors import NoAnswer
@@ -31,6 +32,7 @@ class Move(Record):
     nudges: dict[str, str] = {}  # speaker: a private word for this turn
     phase: str | None = None  # recorded on the turns
     trigger: str | None = None  # why the moderator stepped in, recorded on the turns
+    state: JsonValue = None  # the next move's `table.state`; None leaves that as it is
     end: bool = False
 
     @model_validator(mode="before")
@@ -42,7 +44,8 @@ class Move(Record):
 class Table:
     """The public state of a deliberation. Names are as the participants know them."""
 
-    def __init__(self, participant: "ModelParticipant", progress: Progress) -> None:
+    def __init__(self, participant: "ModelParticipant", progress: Progress, since: int = 0) -> None:
+        self._since = since  # the last turn under another policy
         self._participant = participant
         self._progress = progress
         scenario, view = participant.scenario, participant.view
@@ -60,6 +63,12 @@ class Table:
     def turns(self) -> Sequence[PublicTurn]:
         """Every turn so far, the moderator's too."""
         return self._participant.view.labelled_turns
+
+    @cached_property
+    def state(self) -> Any:
+        """What the policy last gave as `Move(state=...)`, or None."""
+        kept = (turn.moderator_state for turn in reversed(self._progress.floor) if turn.id > self._since)
+        return deepcopy(next((state for state in kept if state is not None), None))
 
     @cached_property
     def random(self) -> Random:

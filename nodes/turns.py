@@ -81,6 +81,7 @@ def turn_from(draft: Mapping[str, Any], context: TurnContext, move: Move, turn_i
         human=context.me.human,
         phase=move.phase,
         trigger=move.trigger,
+        moderator_state=move.state,
         nudge=context.nudge,
         sees_from=participant.sees_from,
         window=participant.shrunk_window,

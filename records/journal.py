@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import zstandard
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from folkmoot.records.base import Record, digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import cannot_write, write_atomically
+from folkmoot.records.turn import ToolCall
 from folkmoot.records.usage import Usage
 
 OPEN_FILE = "journal.jsonl"
@@ -26,6 +27,7 @@ class Call(Record):
     seed: int | None = None
     model: str | None = None  # as the server named it
     usage: Usage = Usage()
+    tool_calls: list[ToolCall] = Field(default=[], exclude_if=lambda calls: not calls)
     retracts: bool = False  # no call, but a note that the earlier ones at this place are to be made again
 
 

@@ -1,11 +1,14 @@
 """A persona: one participant's card."""
 
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from folkmoot.records.base import Choice, Form, Many, Names, fault
+
+AGENT = "agent:"  # how an agent's name begins, where it stands in place of a model's
+TOOL_CALLS = 3  # a turn
 
 
 def _per_cent(value: Any) -> Any:
@@ -53,6 +56,20 @@ class Persona(Form):
     model: str | None = None
     reasoning: Names[Choice] | None = None  # None: as the scenario says
     human: bool = False
+
+    # Objects from Python, and in a record their names. They are stored only where they are set, so that
+    # a scenario without them has the fingerprint that it always had.
+    agent: Any = Field(default=None, exclude_if=lambda agent: agent is None)
+    tools: Many[Any] = Field(default=[], exclude_if=lambda tools: not tools)
+    max_tool_calls: int = Field(default=TOOL_CALLS, ge=1, le=50, exclude_if=lambda most: most == TOOL_CALLS)
+
+    @model_validator(mode="after")
+    def _played_in_one_way(self) -> Self:
+        if self.agent is not None and (self.human or self.model or self.tools):
+            raise fault("an agent brings its own model and tools, and is no person. Drop one.", "agent")
+        if self.human and self.tools:
+            raise fault("tools are for a model, and a person plays this persona.", "tools")
+        return self
 
     @model_validator(mode="before")
     @classmethod

@@ -30,6 +30,14 @@ class Amendment(Record):
     after: Any
 
 
+class Parent(Record):
+    """Where a fork came from."""
+
+    run: str  # its folder, as it was given
+    at: int  # the last turn that they share
+    digest: str  # of the shared turns, with any edits
+
+
 class Run(Record):
     format: int = FORMAT
     status: Literal["complete", "incomplete"] = "incomplete"
@@ -37,6 +45,7 @@ class Run(Record):
     simulated: bool = True
     imported_from: str | None = None  # the format of the file, never its name
     scenario: Scenario  # as it stood in the end
+    parent: Parent | None = None
     amendments: list[Amendment] = []
     turns: list[Turn] = []
     decision: Decision | None = None
@@ -48,8 +57,8 @@ class Run(Record):
 
     @property
     def speaking_models(self) -> list[str]:
-        """The models that played the personas."""
-        models = (p.model or self.scenario.model for p in self.scenario.cast if not p.human)
+        """The models and agents that played the personas."""
+        models = (p.agent or p.model or self.scenario.model for p in self.scenario.cast if not p.human)
         return [model for model in dict.fromkeys(models) if model]
 
     def amended(self, scenario: Scenario) -> Self:

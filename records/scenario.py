@@ -116,7 +116,7 @@ class Scenario(Form):
         return next(persona for persona in self.cast if persona.name == name)
 
     def strategies_of(self, persona: Persona) -> list[Choice]:
-        if persona.human:
+        if persona.human or (persona.agent and persona.reasoning is None):  # they think for themselves
             return []
         return self.reasoning if persona.reasoning is None else persona.reasoning
 

@@ -45,6 +45,14 @@ class PublicTurn:
         return self.kind not in OFF_THE_FLOOR
 
 
+class ToolCall(Record):
+    name: str
+    arguments: dict[str, Any] = {}
+    id: str = ""
+    result: str = ""
+    failed: bool = False  # the result is then the error
+
+
 class Turn(Record):
     id: int
     round: int
@@ -59,12 +67,14 @@ class Turn(Record):
 
     phase: str | None = None  # of the moderator's agenda
     trigger: str | None = None  # why the moderator stepped in
+    moderator_state: Any = None  # what the policy kept, with the move that gave this turn
     sees_from: int = 1  # the first turn that the speaker's prompt held verbatim
     window: int | None = None  # tokens, once a full context has forced the window to shrink
 
     # Private to the speaker.
     nudge: str | None = None
     recalled: list[Recollection] = []
+    tool_calls: list[ToolCall] = []
     reasoning: dict[str, Any] = {}  # strategy: what it found
     failures: dict[str, str] = {}  # step: why it gave nothing
     breaches: list[str] = []  # rules that the first draft broke
@@ -74,6 +84,15 @@ class Turn(Record):
     @cached_property
     def public(self) -> PublicTurn:
         return PublicTurn(self.id, self.round, self.speaker, self.kind, self.text, self.phase, self.trigger)
+
+    def revised(self, changes: Mapping[str, Any]) -> "Turn":
+        """With these keys changed. New words are marked, and lose what was only true of the old ones."""
+        turn = Turn.model_validate({**dict(self), **changes})
+        if (turn.speaker, turn.text) != (self.speaker, self.text):
+            turn.edited, turn.truncated = True, False
+            turn.failures = {step: why for step, why in turn.failures.items() if step != "speech"}
+            turn.kind = "speech" if turn.kind == "pass" and turn.text else turn.kind
+        return turn
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         copy = super().model_copy(update=update, deep=deep)

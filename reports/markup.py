@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from folkmoot.records.run import Run
-from folkmoot.reports.wording import extent, minus, section_of
+from folkmoot.reports.wording import extent, history, minus, section_of
 from folkmoot.stats.layout import Layout
 
 _LATEX = str.maketrans(
@@ -67,7 +67,7 @@ def markdown_text(text: str) -> str:
 
 def markdown(run: Run, source: str, heading: str = "") -> str:
     """What was said aloud, and the decision."""
-    about = [run.scenario.topic] * bool(heading) + [source, extent(run)]
+    about = [run.scenario.topic] * bool(heading) + [source, extent(run), *history(run)]
     about += ["This run is incomplete."] * (run.status != "complete")
     blocks = [f"# {markdown_text(heading or run.scenario.topic)}", markdown_text(" ".join(about))]
     return "\n\n".join([*blocks, *_said(run)]) + "\n"

@@ -47,6 +47,8 @@ def _settings(study: StudyView) -> Iterator[str]:
             f"Each run had {each(lambda run: run.scenario.size)} personas and at most "
             f"{each(lambda run: run.scenario.turn_limit)} turns, with the floor given by {moderators}."
         )
+        if points := sorted({str(run.parent.at) for run in study.samples if run.parent}):
+            yield f"Runs went on from turn {listed(points)} of a saved run, and were scored with those turns."
         yield (
             f"The personas were played by {listed(study.record.models)} (temperature {temperature}; at most "
             f"{each(lambda run: run.scenario.sampling.max_tokens)} tokens a turn)."

@@ -7,7 +7,7 @@ from typing import Any
 from folkmoot.records.base import Choice
 from folkmoot.records.decision import Ballot, Decision, Statement
 from folkmoot.records.persona import Persona
-from folkmoot.records.run import Amendment, Run
+from folkmoot.records.run import Amendment, Parent, Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
 from folkmoot.records.turn import Turn
@@ -50,6 +50,7 @@ def public_run(run: Run) -> Run:
     return Run(
         **run.model_dump(include={"status", "simulated", "imported_from", "ended_by", "usage"}),
         scenario=_scenario(run.scenario),
+        parent=run.parent and Parent(run="", at=run.parent.at, digest=""),
         amendments=[_amendment(each) for each in run.amendments],
         turns=[_turn(turn) for turn in run.turns],
         decision=run.decision and _decision(run.decision),
@@ -67,7 +68,10 @@ def _names(choices: list[Choice]) -> list[str]:
 
 
 def _scenario(scenario: Scenario) -> Scenario:
-    cast = [Persona(name=p.name, role=p.role, human=p.human, model=_model(p.model)) for p in scenario.cast]
+    cast = [
+        Persona(name=p.name, role=p.role, human=p.human, model=_model(p.model), agent=p.agent)
+        for p in scenario.cast
+    ]
     models = {key: _model(getattr(scenario, key)) for key in ("model", "moderator_model", "judge_model")}
     named: dict[str, Any] = {
         "personas": cast or scenario.size,

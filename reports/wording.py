@@ -132,6 +132,8 @@ def history(run: Run) -> list[str]:
         return short(str(name), 80) if isinstance(name, str | int | float) else ""
 
     lines = []
+    if parent := run.parent:
+        lines.append(f"A fork of {parent.run or 'another run'}, after its turn {parent.at}.")
     for each in run.amendments:
         before, after = shown(each.before), shown(each.after)
         how = f" from “{before}” to “{after}”" if before and after and before != after else ""

@@ -107,11 +107,14 @@ class Deliberating(Work):
             raise
 
     def begin(self) -> Run:
-        return Run(scenario=self.setup.scenario)
+        scenario, inherited = self.setup.scenario, self.setup.inherited
+        return inherited.amended(scenario) if inherited else Run(scenario=scenario)
 
     def differences(self, saved: Run) -> list[str]:
         if saved.imported_from:
             return ["origin (it is an imported transcript)"]
+        if _origin(saved) != _origin(self.setup.inherited):
+            return ["point to fork at, or edit" if saved.parent and self.setup.inherited else "origin"]
         new, old = self.setup.scenario.essence(), saved.scenario.essence()
         if saved.status == "incomplete":  # a plug-in that failed may be mended, and the run go on
             for essence in (new, old):
@@ -135,8 +138,9 @@ class Deliberating(Work):
                 f"{folder} already has {progress.taken} turns, more than this asks for. "
                 f"Give --set {enough}, or use another --out."
             )
-        while not saved.ended_by and turns and "speech" in turns[-1].failures:  # these may have stopped it
-            turns.pop()
+        inherited = saved.parent.at if saved.parent else 0
+        while not saved.ended_by and turns and turns[-1].id > inherited and "speech" in turns[-1].failures:
+            turns.pop()  # these may have stopped it
         moved = any(getattr(scenario, stop) != getattr(saved.scenario, stop) for stop in STOPS)
         # A discussion that ended of itself stays ended, unless more of it is asked for.
         reopened = scenario.turn_limit != saved.scenario.turn_limit or (moved and saved.ended_by in STOPS)
@@ -144,8 +148,13 @@ class Deliberating(Work):
         return saved.model_copy(update=update | ({"ended_by": None, "decision": None} if reopened else {}))
 
     def start(self, run: Run) -> tuple["Graph", State]:
-        from folkmoot.graphs.deliberation import graph
+        from folkmoot.graphs.deliberation import builder_for, graph
 
+        objects = self.setup.objects
+        if not self.graph and objects.graphs(
+            [*objects.plugins, *objects.models]
+        ):  # they get nodes of their own
+            return builder_for(self.setup).compile(name=graph.name), {"prepared": run}
         return self.graph or graph, {"prepared": run}
 
     def record(self, run: Run, state: State, ended: bool) -> Run:
@@ -160,7 +169,8 @@ class Deliberating(Work):
 
     def _default_folder(self) -> Path:
         """The same scenario comes back to the same folder. Objects may have changed, so get a new one."""
-        folder = RUNS / f"{self.setup.name}-{digest(self.setup.scenario.essence())[:8]}"
+        essence, origin = self.setup.scenario.essence(), _origin(self.setup.inherited)
+        folder = RUNS / f"{self.setup.name}-{digest([essence, origin] if origin else essence)[:8]}"
         if not self._opaque:
             return folder
         for number in count(1):
@@ -177,3 +187,8 @@ class Deliberating(Work):
             error.add_note(f"To go on from the calls so far, pass out={str(folder)!r}.")
         elif self.setup.objects.files and isinstance(error, FolkmootError):
             error.args = (f"{error}\nIf you change your code, add --out {folder} to keep the calls so far.",)
+
+
+def _origin(run: Run | None) -> tuple[int, str] | None:
+    """The same wherever the parent has been moved to."""
+    return (run.parent.at, run.parent.digest) if run and run.parent else None

@@ -71,7 +71,9 @@ class Cell:
         scenario = self.setup.scenario
         if cast:
             scenario = scenario.model_copy(update={"personas": cast, "cast_by_model": True})
-        order = scenario.order or seating([persona.name for persona in scenario.cast], replicate)
+        order = scenario.order
+        if not order and not self.setup.inherited:  # in a fork, everyone has taken a seat already
+            order = seating([persona.name for persona in scenario.cast], replicate)
         scenario = scenario.model_copy(update={"seed": self.seed(replicate), "order": order})
         return StudyDeliberation(replace(self.setup, scenario=scenario))
 

@@ -1,5 +1,6 @@
 """The nodes of the reasoning subgraphs. A step that gets no answer is marked, and the turn goes ahead."""
 
+from collections.abc import Container, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -20,6 +21,7 @@ _UNANSWERED = (NoAnswer, ContextFull)
 
 class Thinking(Draft, total=False):
     previous: Any  # what the strategy last found for this speaker
+    answer: dict[str, Any]  # of its one call, from which each step takes its part
 
 
 class Weighing(Draft, total=False):
@@ -42,15 +44,35 @@ async def think(turn: TurnContext, draft: Draft, name: str, previous: Any) -> Dr
         ) from None
 
 
-def own_names(turn: TurnContext) -> list[str]:
-    return [name for name in turn.strategies if name not in STRATEGIES.built_in]
+async def carry_over(state: Thinking, runtime: Runtime[TurnContext], name: str) -> Thinking:
+    return {"previous": runtime.context.last_found(name)}
 
 
-async def own_strategies(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
+async def revise(
+    state: Thinking, runtime: Runtime[TurnContext], name: str, keys: Sequence[str]
+) -> Mapping[str, Any]:
+    update = await think(runtime.context, state, name, state["previous"])
+    if not (answer := update.get("reasoning", {}).get(name)):
+        return update
+    return {"answer": answer, **await take_up({**state, "answer": answer}, runtime, name, keys)}
+
+
+async def take_up(state: Thinking, runtime: Runtime[TurnContext], name: str, keys: Sequence[str]) -> Draft:
+    if "answer" not in state:
+        return {}
+    return _found(
+        state, name, state.get("reasoning", {}).get(name, {}) | {key: state["answer"][key] for key in keys}
+    )
+
+
+async def own_strategies(
+    state: Draft, runtime: Runtime[TurnContext], only: Sequence[str] = (), but: Container[str] = ()
+) -> Draft:
     """The user's strategies, in the order given."""
     turn, update = runtime.context, Draft()
-    for name in own_names(turn):
-        update |= await think(turn, state | update, name, turn.last_found(name))
+    for name in only or turn.strategies:
+        if name not in STRATEGIES.built_in and name not in but:
+            update |= await think(turn, state | update, name, turn.last_found(name))
     return update
 
 

@@ -21,7 +21,7 @@ from folkmoot import ScriptedServer
 
 HERE = Path(__file__).parent
 CLOSE = {"Connection": "close"}  # the server drops a kept connection after an error
-USERS_GRAPHS = ("plain", "extended", "asking")
+USERS_GRAPHS = ("plain", "extended", "asking", "of_graphs")
 
 
 @pytest.fixture(scope="session")

@@ -152,3 +152,11 @@ def test_a_policy_that_interrupts_pauses_and_pays_once(user):
     thread.run(resume="Mei")
     run = record_of(thread.run(resume="Ben"))
     assert (speakers(run), run.usage.calls, len(user.server.requests)) == ("MB", 4, 4)
+
+
+def test_compiled_graphs_serve_as_policy_strategy_and_judge(user):
+    run = record_of(user.open("of_graphs").run({}))
+    assert speakers(run) == "BB"
+    assert list(run.turns[0].reasoning) == ["bdi", "python:<lambda>", "python:doubt"]
+    assert "Ben may be wrong." in user.server.requests[-1].text
+    assert [score.value for score in run.scores if score.judge == "tally"] == [2]

@@ -4,11 +4,26 @@ import asyncio
 from pathlib import Path
 from typing import TypedDict
 
+import pytest
+from langchain_core.language_models import FakeListChatModel
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
 
-from folkmoot import build_deliberation, deliberate, record_of
+from folkmoot import (
+    DeliberationState,
+    FolkmootError,
+    Journal,
+    Move,
+    RunContext,
+    build_deliberation,
+    deliberate,
+    deliberation_builder,
+    load,
+    record_of,
+)
+from folkmoot.graphs import steps
 
 
 def test_it_gives_the_runners_transcript(town):
@@ -70,3 +85,100 @@ def test_it_runs_without_async_too(town):
     assert (
         graph.invoke({}, thread)["turns"] == graph.get_state(thread).values["turns"] == deliberate(town).turns
     )
+
+
+def test_each_builder_is_fresh_and_its_steps_can_be_replaced(server, town):
+    def mei(state):
+        return {"move": "Mei Tanaka"}
+
+    def canned(state):
+        return {"turns": [{"speaker": state["move"].speakers[0], "text": "Buses."}]}
+
+    def length(state):
+        return {
+            "scores": [{"judge": "own", "dimension": "turns", "value": len(state["turns"]), "reason": "."}]
+        }
+
+    run = deliberate(town, graph=deliberation_builder(town, rounds=1).replace_node("moderate", mei))
+    assert [turn.speaker for turn in run.turns] == ["Mei Tanaka"] * 3
+    assert load(run.folder).usage.calls == 3
+
+    builder = deliberation_builder(town).replace_node("take_turns", canned).replace_node("judge", length)
+    run = deliberate(town, graph=builder)
+    assert [(turn.round, turn.speaker[0]) for turn in run.turns] == [(r, s) for r in (1, 2) for s in "ABM"]
+    assert (run.status, run.usage.calls, run.scores[0].value) == ("complete", 0, 6)
+
+
+@pytest.mark.parametrize(
+    "call", [lambda g, *a, **k: g.invoke(*a, **k), lambda g, *a, **k: asyncio.run(g.ainvoke(*a, **k))]
+)
+def test_the_nodes_work_in_a_users_graph_with_their_context(town, call):
+    class State(DeliberationState):
+        words: int
+
+    def count(state):
+        return {"words": sum(len(turn.text.split()) for turn in state["turns"])}
+
+    builder = StateGraph(State).add_sequence([steps.prepare, steps.moderate, steps.take_turns, count])
+    builder.add_edge(START, "prepare").add_conditional_edges(
+        "count", lambda s: "moderate" if s["words"] < 6 else "__end__"
+    )
+    context = RunContext(
+        models={"mine": FakeListChatModel(responses=["Two words."])},
+        plugins={"last": lambda table: table.names[-1]},
+        journal=Journal(),
+    )
+    state = call(
+        builder.compile(), {"scenario": town | {"model": "mine", "moderator": "last"}}, context=context
+    )
+    assert [turn.speaker for turn in state["turns"]] == ["Mei Tanaka"] * 3
+    assert state["usage"].calls == context.journal.usage.calls == 3
+
+
+def test_a_function_in_the_context_moderates(town):
+    state = build_deliberation(town).invoke(
+        {}, context={"moderator": lambda table: table.names[-1], "turns": 2}
+    )
+    assert [turn.speaker for turn in state["turns"]] == ["Mei Tanaka"] * 2
+
+
+def test_an_outer_graphs_context_and_checkpoints_are_not_taken_for_ours(town):
+    def node(state):
+        return {"turns": deliberate(town, moderator="human", turns=1, ask=lambda _: "Ben").turns}
+
+    class Outer(TypedDict, total=False):
+        turns: list
+
+    outer = (
+        StateGraph(Outer).add_sequence([node, ("debate", build_deliberation(town))]).add_edge(START, "node")
+    )
+    thread = {"configurable": {"thread_id": "1"}}
+    state = outer.compile(InMemorySaver()).invoke({}, thread, context={"model": "theirs"})
+    assert [turn.speaker[0] for turn in state["turns"]] == list("BAMBAM")
+
+
+def test_a_users_interrupts_are_put_to_ask_once_even_across_days(server, town):
+    async def asking(table):
+        return Move(
+            remark=await table.say("Sum up."), speakers=interrupt("Who?"), nudges=interrupt({"whisper": 1})
+        )
+
+    def answering(*answers):
+        left = list(answers)
+
+        def ask(question):
+            if not left:
+                raise EOFError
+            return left.pop(0)
+
+        return ask
+
+    town |= {"moderator": asking, "turns": 2}
+    with pytest.raises(FolkmootError, match="Left while waiting"):
+        deliberate(town, out="run", ask=answering("Mei Tanaka", {}, "Ben Okafor"))
+    run = deliberate(town, out="run", ask=answering({"Ben Okafor": "Be brief."}))
+    assert [(turn.speaker[:3], turn.nudge) for turn in run.turns[1::2]] == [
+        ("Mei", None),
+        ("Ben", "Be brief."),
+    ]
+    assert len(server.requests) == run.usage.calls == 4

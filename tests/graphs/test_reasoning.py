@@ -77,7 +77,7 @@ def test_each_strategy_is_a_subgraph_whose_steps_are_streamed(server, town):
     shown = {name for name, _ in build_deliberation(town).get_subgraphs(recurse=True)}
     assert shown >= {f"take_turns|reason|{name}" for name in ("slow", "emp", "bdi", "mro")}
     assert steps_taken(town, reasoning=["bdi", "mro"], turns=1) == [
-        *("carry_over", "derive_intentions", "bdi"),
+        *("carry_over", "revise_beliefs", "state_desires", "derive_intentions", "bdi"),
         *("propose", "shuffle", "choose", "mro"),
         "reason",
     ]
@@ -96,8 +96,17 @@ def test_stepping_through_pauses_before_each_step_and_changes_nothing(server, to
         return pauses, state
 
     pauses, state = asyncio.run(step_through())
-    steps = ["carry_over", "derive_intentions", "propose", "shuffle", "choose"]
+    steps = [
+        "carry_over",
+        "revise_beliefs",
+        "state_desires",
+        "derive_intentions",
+        "propose",
+        "shuffle",
+        "choose",
+    ]
     assert [pause["next"] for pause in pauses] == steps * 2
+    assert list(pauses[3]["state"]["reasoning"]["bdi"]) == ["beliefs", "desires"]
     assert len(pauses[-1]["state"]["candidates"]) == 5
     assert len(server.requests) == 6
     assert state["turns"] == deliberate(town).turns

@@ -89,3 +89,13 @@ def test_a_fork_recalls_nothing_of_the_abandoned_branch(studio, scripted):
 def test_a_bad_setting_is_explained(studio):
     with pytest.raises(Exception, match="Did you mean 'bdi'"):
         start(studio, {}, reasoning=["bdii"])
+
+
+def test_it_opens_a_users_own_graphs(studio):
+    drawn = studio.assistants.get_graph(assistant(studio, "of_graphs"), xray=True)
+    steps = {node["id"].rpartition(":")[2] for node in drawn["nodes"]}
+    opened = studio.assistants.get_subgraphs(assistant(studio, "of_graphs"), recurse=True)
+    assert {"moderate", "take_turns|reason|python_doubt", "take_turns|speak", "judge|python_tally"} <= set(
+        opened
+    )
+    assert {"revise_beliefs", "state_desires", "derive_intentions", "choose_approach"} <= steps

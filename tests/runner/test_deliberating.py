@@ -202,3 +202,10 @@ def test_a_run_with_an_object_says_how_to_go_on(town):
     with pytest.raises(FolkmootError) as raised:
         deliberate(town, moderator=lambda table: "Nobody" if table.turns else "Ana Ruiz")
     assert len(load(raised.value.__notes__[-1].split("'")[1]).turns) == 1
+
+
+def test_the_record_holds_each_turn_while_the_next_is_awaited(server, town):
+    saved = []
+    server.reply = lambda request: saved.append((len((run := load("run")).turns), run.status))
+    deliberate(town, out="run")
+    assert saved == [(turns, "incomplete") for turns in range(6)]

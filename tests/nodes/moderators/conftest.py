@@ -18,7 +18,9 @@ def play():
     async def run(speak, engine):
         turns, taken = [], 0
         while True:
-            update = await moderate({"turns": turns, "ended_by": None, "move": None}, engine)
+            update = await moderate(
+                {"turns": turns, "ended_by": None, "move": None, "amendments": []}, engine
+            )
             turns += update.get("turns", [])
             if "ended_by" in update:
                 return turns, update["ended_by"]
