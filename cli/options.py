@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from folkmoot.models.providers.catalogue import EXAMPLES
 from folkmoot.records.errors import InputError
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 Model = Annotated[
     str | None,
-    Option(metavar="M", help="Such as local:tiny, ollama:llama3.2, lmstudio:NAME or openai:gpt-4o-mini."),
+    Option(metavar="M", help=f"Such as {EXAMPLES}."),
 ]
 JudgeModel = Annotated[str | None, Option(metavar="M", help="The model that judges, if it is another.")]
 Moderator = Annotated[

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from folkmoot.config.objects import Objects
 from folkmoot.config.scenarios import Change, Setup, set_up
-from folkmoot.models.names import default_model
+from folkmoot.models.providers.catalogue import default_model
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import RUN_FILE, Run
 

@@ -9,6 +9,7 @@ from folkmoot.config.judging import JUDGING_KEYS
 from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
 from folkmoot.config.reflection import REFLECTION_KEYS
 from folkmoot.config.scenarios import Change
+from folkmoot.models.providers.catalogue import EXAMPLES
 from folkmoot.presets.catalogue import presets
 from folkmoot.records.reflection import ReflectionSettings
 from folkmoot.records.scenario import Scenario
@@ -20,7 +21,7 @@ _LIST = {"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "nul
 _DESCRIPTIONS = {
     "preset": "A bundled scenario. With none, personas are cast for the topic, or else ai-art runs.",
     "scenario_file": "The path of a scenario of your own, in place of a preset.",
-    "model": "Such as local:tiny, ollama:llama3.2 or openai:gpt-4o-mini.",
+    "model": f"Such as {EXAMPLES}.",
     "judge_model": "The model that judges or rates, if it is another.",
     "judge_check": "Whether that model must first order the contrast pairs.",
     "moderator": "The policy that says who speaks.",

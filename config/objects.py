@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from folkmoot.config.registry import Plugin, is_runnable, load_from_file
+from folkmoot.models.wrapped import name_of
 from folkmoot.records.errors import InputError
 from folkmoot.records.persona import AGENT
 
@@ -53,9 +54,8 @@ class Objects:
             function = getattr(value, "func", None) or value  # of a partial, or of a tool
             name = getattr(value, "name", None) or getattr(function, "__name__", type(value).__name__)
             return self._keep_code(key, name if key == "agent" else f"python:{name}", value)
-        if hasattr(value, "_llm_type"):
-            model = getattr(value, "model_name", None) or getattr(value, "model", None)
-            return _keep(self.models, f"{type(value).__name__}{f':{model}' if model else ''}", value)
+        if key.endswith("model") and is_runnable(value):
+            return _keep(self.models, name_of(value), value)
         if isinstance(value, BaseModel):
             return self.adopt(key, {k: v for k, v in value if k in value.model_fields_set}, trusted)
         if isinstance(value, Mapping):
@@ -69,6 +69,8 @@ class Objects:
         return str(value) if isinstance(value, Path) else value
 
     def _keep_code(self, key: str, name: str, value: Any) -> str:
+        if key == "tools" and not (hasattr(value, "tool_call_schema") or hasattr(value, "__name__")):
+            raise InputError(f"'{name}' is not a tool. Give a LangChain tool, or a function.")
         if key != "agent":
             return _keep(self.plugins, name, value)
         if not is_runnable(value):

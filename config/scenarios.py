@@ -13,7 +13,7 @@ from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
 from folkmoot.config.registry import Registry
 from folkmoot.memory.documents import check_document
 from folkmoot.memory.sources import load_sources
-from folkmoot.models.names import check_name, default_model
+from folkmoot.models.providers.catalogue import check_name, default_model
 from folkmoot.presets.catalogue import open_document
 from folkmoot.prompts.templates import check_template
 from folkmoot.records.base import Choice, digest

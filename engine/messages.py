@@ -1,10 +1,11 @@
 """Laying a view out as chat messages: shared text first, private text last."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import groupby
 
 from folkmoot.engine.visibility import View, Visibility
 from folkmoot.models.caller import Message
+from folkmoot.prompts.shared_text import SharedText
 from folkmoot.prompts.templates import Templates, quoted
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn
@@ -24,7 +25,7 @@ class Prompter:
         self._scenario = scenario
         self._render = templates.render
         shared = scenario.model_dump(include=_SHARED_KEYS)
-        self._setting = self._render("persona/setting", roster=visibility.roster, **shared)
+        self._setting = SharedText.of([self._render("persona/setting", roster=visibility.roster, **shared)])
         self._headings = {cut: self._render("persona/heading", cut=cut) for cut in (False, True)}
 
     def messages(self, view: View, start: int, task: str) -> list[Message]:
@@ -36,13 +37,18 @@ class Prompter:
         ]
         # Many chat templates demand that roles alternate.
         return [
-            {"role": role, "content": "\n\n".join(text for _, text in run)}
+            {
+                "role": role,
+                "content": reduce(lambda joined, text: joined + "\n\n" + text, (text for _, text in run)),
+            }
             for role, run in groupby((part for part in parts if part[1]), key=lambda part: part[0])
         ]
 
     def _shared(self, view: View, start: int, task: str) -> Parts:
         lines = [line(view.label(turn.speaker), turn.kind, turn.text) for turn in view.turns[start:]]
-        transcript = "\n".join([self._headings[start > 0], *lines]) if lines else ""
+        transcript = SharedText.of(
+            [self._headings[start > 0], *(f"\n{each}" for each in lines)] if lines else []
+        )
         return [("user", transcript), ("user", self._card(view, task)), ("user", task)]
 
     def _mirrored(self, view: View, start: int, task: str) -> Parts:
@@ -52,7 +58,8 @@ class Prompter:
         if history[-1][0] == "assistant" and not task:
             task = self._render("persona/opening", moment="again")
         card = self._card(view)
-        return [("system", card), *history, ("user", card if self._scenario.remind else ""), ("user", task)]
+        lasting = [(role, SharedText.of([text])) for role, text in [("system", card), *history]]
+        return [*lasting, ("user", card if self._scenario.remind else ""), ("user", task)]
 
     def _card(self, view: View, task: str = "") -> str:
         me = view.me

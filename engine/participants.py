@@ -16,7 +16,7 @@ from folkmoot.engine.together import together
 from folkmoot.engine.visibility import window_start
 from folkmoot.models.caller import Message, Reply, checking
 from folkmoot.models.errors import ContextFull
-from folkmoot.models.mend import mend_speech
+from folkmoot.models.mend import IS_A_MACHINE, mend
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn
 
@@ -95,7 +95,7 @@ class ModelParticipant(Participant):
     def messages(self, task: str) -> list[Message]:
         return self.engine.prompter.messages(self.view, self._start, task)
 
-    async def say(self, task: str, step: str = "speech") -> Reply:
+    async def say(self, task: str, step: str = "speech", tools: Sequence[dict[str, Any]] = ()) -> Reply:
         reply = await self._within_context(
             task,
             lambda messages: self.engine.caller.say(
@@ -105,9 +105,11 @@ class ModelParticipant(Participant):
                 sampling=self.scenario.sampling,
                 speaker=self.label,
                 others=self._other_voices,
+                in_character=self.plays_a_person,
+                tools=tools,
             ),
         )
-        return replace(reply, text=self._without_own_name(reply.text))
+        return self._without_own_name(reply)
 
     async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
         sampling = self.scenario.sampling
@@ -140,18 +142,25 @@ class ModelParticipant(Participant):
         """A typed answer. `check` raises ValueError to have it asked for again. Raises NoAnswer."""
         return await self.choose(task, step, AnswerForm(schema, checking(check), _no_json, max_tokens))
 
-    def own_words(self, text: str) -> str:
+    def own_words(self, text: str, most_tokens: int | None = None) -> Reply:
         """A turn that came inside a typed answer, mended as `say` mends free text."""
-        return self._without_own_name(mend_speech(text, self.label, self._other_voices))
+        return self._without_own_name(mend(text, self.label, self._other_voices, most_tokens=most_tokens))
+
+    @property
+    def plays_a_person(self) -> bool:
+        me = self.view.me
+        return not (me and (me.agent or IS_A_MACHINE.search(me.role) or IS_A_MACHINE.search(me.name)))
 
     @property
     def _other_voices(self) -> list[str]:
         return [*self.others, self.engine.visibility.moderator] if self.name else self.others
 
-    def _without_own_name(self, text: str) -> str:
+    def _without_own_name(self, reply: Reply) -> Reply:
         """A stranger's model knows the name that the others do not, and may put it in front."""
         me = self.view.me
-        return (mend_speech(text, me.name, []) or text) if me and me.name != self.label else text
+        if not me or me.name == self.label or not (again := mend(reply.text, me.name, [])).text:
+            return reply
+        return replace(reply, text=again.text, mended=[*reply.mended, *again.mended])
 
     async def _within_context(self, task: str, call: Callable[[list[Message]], Awaitable[T]]) -> T:
         async def within(window: int) -> T:
@@ -172,7 +181,7 @@ class AgentParticipant(ModelParticipant):
     """A user's own agent, which may answer a form as a model does or as a person does."""
 
     def _plain_answers(self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
-        return lambda text: form.typed(self.own_words(text))
+        return lambda text: form.typed(self.own_words(text).text)
 
 
 def participant_for(engine: Engine, turns: Sequence[Turn], name: str, place: str) -> Participant:

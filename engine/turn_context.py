@@ -9,9 +9,11 @@ from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from folkmoot.engine.participants import ModelParticipant, Participant
+from folkmoot.models.mend import Reply, speaks_as_an_assistant
+from folkmoot.models.schemas import tokens_for_speeches
 from folkmoot.records.base import Choice
 from folkmoot.records.persona import Persona
-from folkmoot.records.turn import Kind, Recollection, ToolCall
+from folkmoot.records.turn import Kind, Mending, Recollection, ToolCall
 
 
 class Action(BaseModel):
@@ -29,9 +31,20 @@ class Draft(TypedDict, total=False):
     kind: Kind
     text: str
     truncated: bool
+    mended: list[Mending]
     breaches: list[str]
     first_draft: str
     remaining_breaches: list[str]
+
+
+def spoken(reply: Reply) -> Draft:
+    draft: Draft = {
+        "kind": "speech",
+        "text": reply.text,
+        "truncated": reply.truncated,
+        "mended": reply.mended,
+    }
+    return draft | {"tool_calls": reply.tool_calls} if reply.tool_calls else draft  # an agent's own
 
 
 def failed(draft: Draft, step: str, reason: object) -> Draft:
@@ -85,12 +98,21 @@ class TurnContext:
             next((found[strategy] for found in reversed(self.thoughts) if strategy in found), None)
         )
 
-    def mended(self, action: Action) -> Action:
-        """The action with the speaker's own words alone. Raises ValueError where it is empty."""
-        text = "" if action.kind == "pass" else self.model.own_words(action.text)
-        if not text and action.kind not in ("pass", "leave"):
-            raise ValueError(self.participant.render("persona/empty_action"))
-        return Action(kind=action.kind, text=text)
+    def mended(self, action: Action) -> Draft:
+        """The action as a turn: their own words alone, and no longer than plain speech. Raises ValueError."""
+        model = self.model
+        reply = model.own_words(
+            "" if action.kind == "pass" else action.text, model.scenario.sampling.max_tokens
+        )
+        if not reply.text and action.kind not in ("pass", "leave"):
+            raise ValueError(model.render("persona/empty_action"))
+        if model.plays_a_person and speaks_as_an_assistant(reply.text):
+            raise ValueError(model.engine.templates.render("retry/character", speaker=model.label))
+        return spoken(reply) | {"kind": action.kind}
+
+    def room_for(self, speeches: int) -> int:
+        """The tokens for a typed answer that holds so many whole turns."""
+        return tokens_for_speeches(speeches, self.participant.scenario.sampling.max_tokens)
 
     def task(self, template: str, draft: Draft, *, thinking: bool = False, **values: Any) -> str:
         """A task for this turn. Its template may include `persona/mind`: what is in the speaker's mind."""
@@ -103,6 +125,7 @@ class TurnContext:
             template,
             me=self.me,
             recalled=recalled,
+            tool_calls=draft.get("tool_calls", []),
             reasoning=draft.get("reasoning", {}),
             thinking=thinking,
             nudge=self.nudge,

@@ -1,4 +1,4 @@
-"""The persona turn: recall, reason, speak, keep the rules. What is switched off is passed by."""
+"""The persona turn: recall, use tools, reason, speak, keep the rules. What is switched off is passed by."""
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -8,6 +8,7 @@ from folkmoot.graphs.reasoning import reasoning
 from folkmoot.nodes.node import Graph, opening_into
 from folkmoot.nodes.rules import has_checkable_rules
 from folkmoot.nodes.speaking import keep_rules, recall, speak
+from folkmoot.nodes.tools import use_tools
 
 
 async def _first(state: Draft, runtime: Runtime[TurnContext]) -> str:
@@ -15,6 +16,12 @@ async def _first(state: Draft, runtime: Runtime[TurnContext]) -> str:
 
 
 async def _after_recalling(state: Draft, runtime: Runtime[TurnContext]) -> str:
+    return "use_tools" if runtime.context.me.tools else await _after_tools(state, runtime)
+
+
+async def _after_tools(state: Draft, runtime: Runtime[TurnContext]) -> str:
+    if "text" in state:
+        return await _after_speaking(state, runtime)
     return "reason" if runtime.context.strategies else "speak"
 
 
@@ -32,11 +39,13 @@ def persona_turn_with(reason: Graph = reasoning, agent: Graph | None = None) -> 
     return (
         StateGraph(Draft, context_schema=TurnContext)
         .add_node(recall)
+        .add_node(use_tools)
         .add_node("reason", reason)
         .add_node("speak", opening_into(agent, speak))
         .add_node(keep_rules)
-        .add_conditional_edges(START, _first, ["recall", "reason", "speak"])
-        .add_conditional_edges("recall", _after_recalling, ["reason", "speak"])
+        .add_conditional_edges(START, _first, ["recall", "use_tools", "reason", "speak"])
+        .add_conditional_edges("recall", _after_recalling, ["use_tools", "reason", "speak"])
+        .add_conditional_edges("use_tools", _after_tools, ["reason", "speak", "keep_rules", END])
         .add_conditional_edges("reason", _after_reasoning, ["speak", "keep_rules", END])
         .add_conditional_edges("speak", _after_speaking, ["keep_rules", END])
         .compile(name="persona_turn")

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from folkmoot.models.mend import plain
 from folkmoot.models.schemas import Schema, schema_of
+from folkmoot.models.voices import plain
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -17,9 +17,9 @@ _NUMBERED = re.compile(r"\(?(\w{1,2})[).:]\s+(.+)")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_answer(text: str, answer: type[T], *, cut_off: bool) -> T:
-    """Raises ValueError with the fault in plain words."""
-    schema = schema_of(answer)
+def read_answer(text: str, answer: type[T], *, cut_off: bool, bounds: Schema | None = None) -> T:
+    """Raises ValueError with the fault in plain words. `bounds` is the schema that the server held it to."""
+    schema = bounds or schema_of(answer)
     data = _find_object(text, schema, cut_off)
     try:
         return answer.model_validate(_tidy(data, schema))
@@ -63,6 +63,8 @@ def _tidy(value: Any, node: Schema) -> Any:
         return {name: _tidy(item, fields[name]) for name, item in named.items() if name in fields}
     if "items" in node and isinstance(value, list):
         return [_tidy(item, node["items"]) for item in value]
+    if isinstance(value, str) and len(value) == node.get("maxLength") and value[-1:] not in ".!?":
+        return (value[:-1].rpartition(" ")[0] or value[:-1]) + "…"  # the grammar closed it, perhaps mid-word
     if node.get("type") in ("integer", "number") and isinstance(value, bool):
         return json.dumps(value)  # pydantic would take `true` for a score of 1
     return value

@@ -3,31 +3,28 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from folkmoot.models.answers import read_answer
+from folkmoot.models.connections import Connection, adopt, connect
 from folkmoot.models.errors import BudgetSpent, CallFailed, CapReached, ContextFull, NoAnswer
 from folkmoot.models.limits import Limits, cap_met
 from folkmoot.models.loops import loop_scope
-from folkmoot.models.mend import mend_speech, whole_sentences, without_thinking
-from folkmoot.models.providers import Connection, adopt, connect
+from folkmoot.models.mend import Reply, mend, speaks_as_an_assistant
+from folkmoot.models.providers.catalogue import is_embedded
 from folkmoot.models.quirks import Message
-from folkmoot.models.schemas import Schema, outline, schema_of
-from folkmoot.models.sending import REFUSED, send
+from folkmoot.models.schemas import bounded, outline, schema_of
+from folkmoot.models.thinking import without_thinking
 from folkmoot.prompts.templates import Templates
 from folkmoot.records.base import derive_seed
 from folkmoot.records.errors import InputError
-from folkmoot.records.journal import Call, Journal
+from folkmoot.records.journal import BROKEN, CUT_OFF, OUT_THOUGHT, REFUSED, Call, Journal
 from folkmoot.records.persona import AGENT
 from folkmoot.records.scenario import Sampling
-from folkmoot.records.turn import ToolCall
+from folkmoot.records.turn import Mending
 from folkmoot.records.usage import Usage
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
 
 __all__ = ["Caller", "Message", "Reply"]
 
@@ -35,13 +32,11 @@ T = TypeVar("T", bound=BaseModel)
 Answer = TypeVar("Answer")
 
 ATTEMPTS = 3
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    truncated: bool = False
-    tool_calls: Sequence[ToolCall] = ()
+_ENDED_BADLY = {
+    REFUSED: "the model or its content filter refused to answer",
+    OUT_THOUGHT: "the model spent all its tokens thinking",
+    BROKEN: "the provider failed before the reply was finished",
+}
 
 
 class Caller:
@@ -53,7 +48,7 @@ class Caller:
         journal: Journal,
         *,
         templates: Templates,
-        objects: Mapping[str, "BaseChatModel"] = {},
+        objects: Mapping[str, Any] = {},
         max_calls: int | None = None,
         max_cost: float | None = None,
         limits: Limits | None = None,
@@ -64,9 +59,7 @@ class Caller:
         self._objects = objects
         self._caps = (max_calls, max_cost)
         self._limits = limits
-        self._adopted: dict[str, Connection] = {}
         self._in_flight = 0
-        self._thinkers: set[str] = set()
         self._under_way: set[asyncio.Future[None]] = set()
 
     @property
@@ -77,7 +70,7 @@ class Caller:
         """A cap on cost that silently never applied would be worse than none."""
         if model.startswith(AGENT):
             raise InputError(f"max_cost cannot apply, since what {model} spends is unknown. Use max_calls.")
-        if not model.startswith("local:") and (await self._connect(model)).price is None:
+        if not is_embedded(model) and (await self._connect(model)).price is None:
             raise InputError(
                 f"max_cost cannot apply, since the price of {model} is unknown. "
                 "Set FOLKMOOT_PRICE to INPUT,OUTPUT in US dollars a million tokens, or use max_calls."
@@ -92,18 +85,38 @@ class Caller:
         sampling: Sampling,
         speaker: str = "",
         others: Sequence[str] = (),
+        in_character: bool = False,
+        tools: Sequence[dict[str, Any]] = (),
     ) -> Reply:
-        """Free text, mended."""
+        """Free text, mended. With `tools` it may be calls of them instead."""
+        sent_back: list[Mending] = []
+        doubtful: list[Reply] = []
 
         def read(text: str, call: Call) -> Reply:
-            if not (speech := mend_speech(text, speaker, others)):
-                raise ValueError("the reply held no words of the speaker's own")
-            # A reply that ran on as someone else was cut off in their turn, not in this one.
-            if call.finish_reason == "length" and mend_speech(text + "x", speaker, others) != speech:
-                return Reply(whole_sentences(speech), truncated=True)
-            return Reply(speech, tool_calls=tuple(call.tool_calls))
+            if tools and call.tool_calls:
+                return Reply("", tool_calls=call.tool_calls)
+            most = sampling.max_tokens if call.room_to_think else None
+            reply = mend(call.reply, speaker, others, cut_off=call.finish_reason == CUT_OFF, most_tokens=most)
+            reply.tool_calls, reply.mended[:0] = call.tool_calls, sent_back
+            if not reply.text:
+                why, fault = "said as someone else", "the reply held no words of the speaker's own"
+            elif in_character and speaks_as_an_assistant(reply.text):
+                why, fault = "out of character", self._templates.render("retry/character", speaker=speaker)
+            elif reply.unclear and not doubtful:  # once: after that, it is read as seems likelier
+                why, fault = "unclear who speaks", self._templates.render("retry/voice", label=reply.unclear)
+                doubtful.append(reply)
+            else:
+                return reply
+            sent_back.append(Mending(why=f"{why}, and asked for again", text=text))
+            raise ValueError(fault)
 
-        return await self._until_valid(messages, model, place, sampling, None, read)
+        try:
+            return await self._until_valid(messages, model, place, sampling, read, tools=list(tools))
+        except NoAnswer as error:
+            if doubtful:
+                return doubtful[0]
+            error.mended = sent_back
+            raise
 
     async def ask(
         self,
@@ -136,11 +149,12 @@ class Caller:
         def read(text: str, call: Call) -> Answer:
             if typed and "{" not in text:
                 return typed(text)
-            return take(read_answer(text, schema, cut_off=call.finish_reason == "length"))
+            bounds = bounded(wanted, sampling.max_tokens) if call.bounded else None
+            return take(read_answer(text, schema, cut_off=call.finish_reason == CUT_OFF, bounds=bounds))
 
         wanted = schema_of(schema)
         messages = _with_note(messages, self._templates.render("retry/format", outline=outline(wanted)))
-        return await self._until_valid(messages, model, place, sampling, wanted, read)
+        return await self._until_valid(messages, model, place, sampling, read, schema=wanted)
 
     async def _until_valid(
         self,
@@ -148,46 +162,42 @@ class Caller:
         model: str,
         place: str,
         sampling: Sampling,
-        schema: Schema | None,
         read: Callable[[str, Call], Answer],
+        **form: Any,
     ) -> Answer:
-        asked = list(messages)
-        request: dict[str, Any] = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
-        if schema:
-            request["schema"] = schema
+        """`form` is the request's `schema` or its `tools`."""
+        asked, more_room = list(messages), False
+        request = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
+        request |= {key: value for key, value in form.items() if value}
         places = [place, *(f"{place}#{attempt}" for attempt in range(2, ATTEMPTS + 1))]
-        for attempt, here in enumerate(places, 1):
-            call = await self._call(
-                here, request | {"messages": asked, "seed": derive_seed(self._seed, here)}
+        for here in places:
+            seed = derive_seed(self._seed, here)
+            call = await self._call(here, request | {"messages": asked, "seed": seed}, more_room)
+            text = without_thinking(call.reply)
+            ending = OUT_THOUGHT if call.finish_reason == CUT_OFF and not text else call.finish_reason
+            more_room |= ending == OUT_THOUGHT
+            if fault := _ENDED_BADLY.get(ending or ""):
+                continue
+            try:
+                if not text and not (call.tool_calls and "tools" in request):
+                    raise ValueError("the reply was empty")
+                return read(text, call)
+            except ValueError as error:
+                fault = str(error).rstrip(".")
+            asked = _with_note(
+                messages, self._templates.render("retry/again", fault=fault, json="schema" in form)
             )
-            text, cut_off = without_thinking(call.reply), call.finish_reason == "length"
-            out_thought = cut_off and (not text or len(text) < len(call.reply.strip()) / 2)
-            if out_thought:
-                self._thinkers.add(model)
-            if call.finish_reason == REFUSED:
-                fault = "the model or its content filter refused to answer"
-            elif out_thought and (not text or attempt == 1):
-                fault = "the model spent all its tokens thinking"
-            else:
-                try:
-                    if not text:
-                        raise ValueError("the reply was empty")
-                    return read(text, call)
-                except ValueError as error:
-                    fault = str(error).rstrip(".")
-                note = self._templates.render("retry/again", fault=fault, json=bool(schema))
-                asked = _with_note(messages, note)
         self._journal.unanswered += places
         raise NoAnswer(fault)
 
-    async def _call(self, place: str, request: dict[str, Any]) -> Call:
+    async def _call(self, place: str, request: dict[str, Any], more_room: bool) -> Call:
         if found := self._journal.find(place, request):
             return found
         done = asyncio.get_running_loop().create_future()
         self._under_way.add(done)
         try:
             try:
-                return await self._make(place, request)
+                return await self._make(place, request, more_room)
             finally:
                 self._under_way.remove(done)
                 done.set_result(None)
@@ -197,7 +207,7 @@ class Caller:
                 await asyncio.wait(self._under_way)
             raise
 
-    async def _make(self, place: str, request: dict[str, Any]) -> Call:
+    async def _make(self, place: str, request: dict[str, Any], more_room: bool) -> Call:
         self._check_caps()
         limits = self._limits or await (await loop_scope()).once(Limits, _default_limits)
         if (self._caps[1], limits.max_cost) != (None, None):
@@ -211,17 +221,14 @@ class Caller:
                 limits.answered(call.usage)
         else:
             connection = await self._connect(model)
-            connection.quirks.thinks |= model in self._thinkers
-            call = await send(connection, place, request, limits, self._permit)
+            from folkmoot.models.sending import Asking, send
+
+            call = await send(connection, Asking(place, request, more_room), limits, self._permit)
         self._journal.add(call)  # one short append, cheaper than a hop to a thread
         return call
 
     async def _connect(self, model: str) -> Connection:
-        if model not in self._objects:
-            return await connect(model)
-        if model not in self._adopted:
-            self._adopted.setdefault(model, await asyncio.to_thread(adopt, model, self._objects[model]))
-        return self._adopted[model]
+        return await (adopt(model, self._objects[model]) if model in self._objects else connect(model))
 
     def _check_caps(self) -> None:
         if cap := cap_met(self.usage.calls + self._in_flight, self.usage.cost, *self._caps):
@@ -255,4 +262,4 @@ def _with_note(messages: Sequence[Message], note: str) -> list[Message]:
     *earlier, last = messages
     if last["role"] != "user":
         return [*messages, {"role": "user", "content": note}]
-    return [*earlier, {"role": "user", "content": f"{last['content']}\n\n{note}"}]
+    return [*earlier, {"role": "user", "content": last["content"] + f"\n\n{note}"}]

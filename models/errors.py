@@ -1,8 +1,10 @@
 """The ways in which a call to a model can fail."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from folkmoot.records.errors import FolkmootError
+from folkmoot.records.turn import Mending
 
 Cap = Literal["max_calls", "max_cost"]
 
@@ -21,6 +23,8 @@ class ContextFull(FolkmootError):
 
 class NoAnswer(FolkmootError):
     """The model gave no valid answer, even when asked again. The message is the reason."""
+
+    mended: Sequence[Mending] = ()  # the replies that were sent back
 
 
 class CapReached(FolkmootError):

@@ -3,13 +3,13 @@
 import json
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
 Kind = Literal[
-    "key", "model", "quota", "outdated", "context", "filter",
+    "key", "model", "quota", "outdated", "context", "filter", "spent", "tools",
     "rejected", "busy", "down", "timeout", "stale", "passing", "other",
 ]  # fmt: skip
 
@@ -23,7 +23,10 @@ _KEY = re.compile(r"api.key.(not valid|invalid)|(invalid|incorrect).api.key")
 _MODEL = re.compile(
     r"model_not_found|(invalid|unknown|not a valid) model|no models loaded|failed to load model"
     r"|model\b[^:]{0,100}(not found|does not exist)|requires more system memory"
+    r"|(not have|no) access to (the )?model|deploymentnotfound"
 )
+_SPENT = re.compile(r"output limit was reached")
+_TOOLS = re.compile(r"not support (tools|tool (use|calling)|function calling)|enable-auto-tool-choice")
 _TEMPLATE = re.compile(r"system (role|message|prompt|instruction)|roles must alternate|developer instruction")
 # FastAPI's and vLLM's validation errors repeat the request, whose words must not be read as the fault.
 _ECHO = re.compile(r"""\\?['"]input\\?['"]: .*""", re.DOTALL)
@@ -41,18 +44,48 @@ class Fault(Exception):
         return self.said
 
 
-def diagnose(error: Exception) -> Fault:
+def diagnose(error: Exception, settings: Container[str] = ()) -> Fault:
     """Works by status and wording rather than by type, so that it serves any provider's client."""
     if isinstance(error, Fault):
         return error
-    response = getattr(error, "response", None)
-    status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
-    if isinstance(status, int):
-        return diagnose_response(status, str(error), getattr(response, "headers", {}))
+    for cause in _causes(error):
+        response = getattr(cause, "response", None)
+        statuses = (
+            getattr(each, name, None) for each in (cause, response) for name in ("status_code", "code")
+        )
+        if status := next((each for each in statuses if isinstance(each, int) and each != 200), None):
+            body = (
+                getattr(cause, "body", None)
+                or getattr(cause, "details", None)
+                or getattr(cause, "error", None)
+            )
+            text = (
+                json.dumps(body)
+                if isinstance(body, dict | list)
+                else str(body or ("" if status < 400 else cause))
+            )
+            # Ollama gives -1 for a fault in a stream that has begun.
+            return diagnose_response(
+                status if status > 0 else 500, text, getattr(response, "headers", None) or {}
+            )
+    said = " ".join(str(error).split()) or type(error).__name__
     if "Event loop is closed" in f"{error} {error.__cause__}":
         # A user's own client kept a socket from an earlier `asyncio.run`, and has now dropped it.
         return Fault("stale", "its client belongs to a closed event loop", retry_after=0)
-    return Fault(_by_cause(error), " ".join(str(error).split()) or type(error).__name__)
+    if _FILTER.search(said.lower()):
+        return Fault("filter", said)
+    # A client may refuse a setting by itself, knowing that the model would.
+    if isinstance(error, ValueError | TypeError) and any(
+        word in settings for word in re.findall(r"\w+", said)
+    ):
+        return Fault("rejected", said, said.lower())
+    return Fault(_by_cause(error), said)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__
 
 
 def diagnose_response(status: int, text: str, headers: Mapping[str, str]) -> Fault:
@@ -77,6 +110,12 @@ def _by_status(status: int, details: str) -> Kind:
         return "context" if "request too large" in details else "busy"
     if _FILTER.search(details):
         return "filter"
+    if _SPENT.search(details):
+        return "spent"
+    if _TOOLS.search(details):
+        return "tools"
+    if status == 403 and _MODEL.search(details):
+        return "model"
     if status in (401, 403) or _KEY.search(details):
         return "key"
     if status == 413 or _CONTEXT.search(details):
@@ -89,18 +128,16 @@ def _by_status(status: int, details: str) -> Kind:
 
 
 def _by_cause(error: BaseException) -> Kind:
-    names = ""
-    cause: BaseException | None = error
-    while cause:
-        names += " ".join(kind.__name__ for kind in type(cause).__mro__)
-        cause = cause.__cause__
+    names = " ".join(kind.__name__ for cause in _causes(error) for kind in type(cause).__mro__)
     if "ContextOverflow" in names or _CONTEXT.search(str(error).lower()):
         return "context"
-    if re.search("ConnectError|Connect(ion)?Timeout|ConnectionRefused|ClientConnector|ProxyError", names):
+    if "Failed to connect" in str(error) or re.search(
+        "ConnectError|Connect(ion)?Timeout|ConnectionRefused|ClientConnector|ProxyError", names
+    ):
         return "down"
     if "Timeout" in names:
         return "timeout"
-    return "passing" if re.search("Connection|Transport|Payload|APIError", names) else "other"
+    return "passing" if re.search("Connection|Transport|Payload|APIError|JSONDecodeError", names) else "other"
 
 
 def _message(text: str) -> str:
@@ -109,6 +146,7 @@ def _message(text: str) -> str:
         value = json.loads(text)
     except ValueError:
         return "" if text.lstrip().startswith("<") else text  # a gateway's page says no more than its status
+    value = value[0] if isinstance(value, list) and value else value  # as Gemini wraps it
     if isinstance(value, dict) and (
         inner := value.get("error") or value.get("message") or value.get("detail")
     ):

@@ -1,61 +1,105 @@
-"""Mending what models write around their words."""
+"""From a model's reply to a speaker's own words, with a note of whatever was left out."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass, field
 
-from folkmoot.records.text import sentences
+from folkmoot.models.thinking import spoken_part
+from folkmoot.models.voices import labels_in, speaks_as
+from folkmoot.records.text import estimate_tokens, sentences
+from folkmoot.records.turn import Mending, ToolCall
 
-_TAG = r"(?:think|thinking|thought|reasoning|seed:think)"
-_OPEN = rf"(?:<{_TAG}>|\[THINK\]|◁think▷|<\|channel\|?>(?:analysis|thought))"
-_CLOSE = rf"(?:</{_TAG}>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>|<channel\|>)"
-_THINKING = re.compile(rf"{_OPEN}.*?(?:{_CLOSE}|\Z)", re.DOTALL | re.IGNORECASE)
-# Some chat templates open the block themselves, so that the reply holds only its end.
-_THINKING_END = re.compile(_CLOSE, re.IGNORECASE)
-_END_TOKEN = re.compile(r"<\|(?:im_end|im_start|eot_id|end|endoftext|return)\|>|<end_of_turn>")
-
-_ESCAPE = re.compile(r"\\(?=[^\w\s]|_)")
 _BAR = re.compile(r"^[ \t]*\|(?: |$)(?!.*\|[ \t]*$)", re.MULTILINE)  # a table's row also ends in a bar
-# What stands before a colon at the start of a line or sentence, or alone on a line.
-_LABEL = re.compile(
-    r"(?:^|(?<=\D[.!?。！？][ \"”]))(?P<label>(?:[^\n:：.!?。]|(?<![^\W\d]{5})\.){1,100})"
-    r"[:：](?:[*_]+(?=\s|$))?"
-    r"|^(?P<title>[^\n:：]{1,100})(?=\n)",
-    re.MULTILINE,
-)
-_ASIDE = re.compile(r"(?<=\S)\s*[(（\[][^()\[\]]*[)）\]]")
-_MARKUP = " \t\n*_`\"'“”‘’«»[]<>#@|"
 _QUOTES = {'"': '"', "“": "”", "«": "»", "「": "」"}
 _FINISHED = re.compile(r"[.!?…。！？؟।][\"'”’)*_」]*$")
 _NOT_AN_END = re.compile(r"(?:^\d+|\b(?:Mrs?|Ms|Dr|Prof|e\.g|i\.e))\.$")
-_TITLES = {"mr", "mrs", "ms", "dr", "prof", "the"}
+
+_MACHINE = (
+    r"(?:(?:AI |large |virtual )*(?:language model|AI assistant|AI model|chatbot)|AI|artificial intelligence)"
+)
+IS_A_MACHINE = re.compile(rf"\b(?:{_MACHINE}|robot|assistant)\W*$", re.IGNORECASE)
+_AS_AN_ASSISTANT = re.compile(
+    r"(?:^|[.!?]\s+)(?:(?:Sorry|I'm sorry|I apologi[sz]e|Well|However|But),? (?:but )?)?(?:"
+    rf"(?:As|Being|I(?: am|['’]m)) (?:just |only |merely )?an? {_MACHINE}"
+    r"(?=[,.;]| I\b| and\b| (?:developed|created|trained)\b)"
+    r"|How (?:can|may) I (?:assist|help) you today"
+    r"|I (?:can(?:['’]t|not)|am unable to) (?:assist|comply) with th"
+    r"|I (?:don['’]t|do not) have personal (?:opinions|beliefs|feelings)"
+    r"|Als (?:KI|KI-Sprachmodell|Sprachmodell) (?:habe|kann)|En tant (?:qu['’]IA|que modèle de langage),"
+    r"|Como (?:una? )?(?:IA|modelo de (?:lenguaje|linguagem)[^,]{0,20}),"
+    r"|作为(?:一个)?(?:AI|人工智能)(?:语言模型|助手)?，)",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
-def without_thinking(text: str) -> str:
-    answer = _THINKING_END.split(_THINKING.sub("", text))[-1]
-    return _END_TOKEN.split(answer, maxsplit=1)[0].strip()
+@dataclass
+class Reply:
+    text: str
+    truncated: bool = False
+    mended: list[Mending] = field(default_factory=list, compare=False)
+    unclear: str = field(default="", compare=False)  # a label that may start another's turn, or address them
+    tool_calls: list[ToolCall] = field(default_factory=list)
 
 
-def plain(label: str) -> str:
-    """A name or choice without its case, Markdown, escapes and stray spaces."""
-    text = _ESCAPE.sub("", unicodedata.normalize("NFKC", label))
-    return " ".join(text.strip(_MARKUP).casefold().split())
+def mend(
+    raw: str, speaker: str, others: Sequence[str], *, cut_off: bool = False, most_tokens: int | None = None
+) -> Reply:
+    """No thinking, no name in front, nothing said as someone else, and no half sentence at a cut."""
+    text, thought, after = spoken_part(raw)
+    reply = _own_words(_unquoted(_BAR.sub("", text)), speaker, others)
+    # A reply that ran on was cut off in another's turn, not in this one.
+    cut_off = cut_off and not after and text.rstrip('"”»」').endswith(reply.text[-20:])
+    reply.mended[:0] = [Mending(why="thinking")] * thought
+    reply.mended += [Mending(why="after the end of the turn", text=after)] * bool(after)
+    too_long = most_tokens is not None and estimate_tokens(reply.text) > most_tokens
+    if reply.text and (cut_off or too_long):
+        within = _within(reply.text, most_tokens) if most_tokens and too_long else reply.text
+        kept = whole_sentences(within)
+        rest = reply.text[len(kept) :].strip()
+        reply.mended += [Mending(why="past the limit of length", text=rest)] * bool(rest)
+        reply.text, reply.truncated = kept, True
+    return reply
 
 
-def mend_speech(text: str, speaker: str, others: Sequence[str]) -> str:
-    """The speaker's own words: no thinking, no name in front, and nothing said as someone else."""
-    text = _unquoted(_BAR.sub("", without_thinking(text)))
-    names = _names(speaker, tuple(others))
-    pieces: list[str] = []
-    speaking = True
-    while True:
-        label, own = _next_label(text, names)
-        if speaking and (said := text[: label.start() if label else None].strip()):
-            pieces.append(_unquoted(said))
-        if label is None or (pieces and not own):
-            return "\n".join(pieces)
-        text, speaking = text[label.end() :].lstrip(), own
+def speaks_as_an_assistant(text: str) -> bool:
+    return bool(_AS_AN_ASSISTANT.search(text))
+
+
+def _own_words(text: str, speaker: str, others: Sequence[str]) -> Reply:
+    reply, kept, position = Reply(""), list[str](), 0
+    labels = list(labels_in(text, speaker, others))
+    for at, label in enumerate(labels):
+        later = labels[at + 1 :]
+        if label.start < position:
+            continue
+        before = text[position : label.start].strip()
+        if label.own:
+            # Further on, a surname alone may be a heading, and any name may be part of a sentence.
+            if (kept or before) and (label.form == "surname" or text[label.end :].lstrip()[:1].islower()):
+                continue
+            end, why = label.end, "the speaker's name"
+        else:
+            resumes = next((each.start for each in later if each.own and each.form != "surname"), None)
+            said = text[label.end : later[0].start if later else None]
+            theirs, clear = speaks_as(label, said, speaker, own_turn_follows=resumes is not None)
+            if not clear:
+                reply.unclear = reply.unclear or text[label.start : label.end].strip()
+            if not theirs:
+                continue
+            # A reply may begin by copying the transcript. Once the speaker has spoken, the rest is invented.
+            end = resumes if resumes is not None and not (kept or before) else len(text)
+            why = "said as someone else"
+        kept += [_unquoted(before)] * bool(before)
+        reply.mended.append(Mending(why=why, text=text[label.start : end].strip()))
+        position = end
+    rest = text[position:].strip()
+    reply.text = "\n".join([*kept, *[_unquoted(rest)] * bool(rest)])
+    return reply
+
+
+def _within(text: str, tokens: int) -> str:
+    start = text.encode()[: 4 * tokens].decode(errors="ignore")
+    return start if text[len(start)].isspace() else start.rpartition(" ")[0] or start
 
 
 def whole_sentences(text: str) -> str:
@@ -67,41 +111,6 @@ def whole_sentences(text: str) -> str:
         if _FINISHED.search(sentence) and not _NOT_AN_END.search(sentence) and not in_a_number:
             end = position
     return text[:end] or text
-
-
-def _next_label(text: str, names: dict[str, bool]) -> tuple[re.Match[str] | None, bool]:
-    """The first label that starts someone's turn, and whether that is the speaker."""
-    position = 0
-    while match := _LABEL.search(text, position):
-        position = match.start() + 1
-        label = match["label"] or match["title"]
-        forms = (label, _ASIDE.sub("", label))
-        own = next((names[name] for form in forms if (name := plain(form)) in names), None)
-        if match.start() == 0 and match["label"] and names.get(plain(label.partition(",")[0])):
-            own = True  # "Ana Ruiz, shop owner:"
-        elif match["title"] and not own and label[0] not in "#*[":
-            continue  # a bare name may head a letter to that person
-        starts_line = match.start() == 0 or text[match.start() - 1] == "\n"
-        # "Ben: what would you do?" speaks to Ben, where "Ben: What I would do" speaks as him.
-        addressed = not starts_line and text[match.end() : match.end() + 9].lstrip()[:1].islower()
-        if own is not None and not addressed:
-            return match, own
-    return None, False
-
-
-@lru_cache(maxsize=1024)
-def _names(speaker: str, others: tuple[str, ...]) -> dict[str, bool]:
-    """Each way to name someone, and whether it is the speaker. A full name beats a part of another."""
-    people = [*((plain(name), False) for name in others), (plain(speaker), True)]
-    parts = {part: own for name, own in people for part in _short_names(name)}
-    return parts | {name: own for name, own in people if name}
-
-
-def _short_names(name: str) -> list[str]:
-    """The first name, and the surname with or without a title."""
-    parts = [part for part in name.split() if part.rstrip(".") not in _TITLES and len(part) > 1]
-    titled = [f"{title}{stop} {last}" for last in parts[-1:] for title in _TITLES for stop in ("", ".")]
-    return [part for part in (*parts[:1], *parts[-1:], *titled) if not part.isdigit()]
 
 
 def _unquoted(text: str) -> str:

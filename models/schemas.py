@@ -1,6 +1,7 @@
 """The JSON schema of an answer: as servers take it, as the model reads it, and bounded for llama.cpp."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -89,10 +90,23 @@ def without_lengths(node: Schema) -> Schema:
 
 def bounded(schema: Schema, max_tokens: int) -> Schema:
     """The roomiest bounds on strings and lists under which any answer closes within `max_tokens`."""
-    for room in (200, 100, 50, 35, 25, 18, 13, 10, 8, 6, 5, 4, 3, 2, 1):
-        if _most_tokens(fitted := _bound(schema, room)) <= max_tokens:
-            break
-    return fitted
+    room = (
+        bisect_right(range(2, 201), float(max_tokens), key=lambda room: _most_tokens(_bound(schema, room)))
+        + 1
+    )
+    return _as_llama_cpp_takes_it(_bound(schema, room))
+
+
+def tokens_for_speeches(count: int, max_tokens: int) -> int:
+    """The limit under which `bounded` lets each of so many strings be longer than a plain turn may be."""
+    return count * (4 * max_tokens // 3 + 80) + 20
+
+
+def _as_llama_cpp_takes_it(node: Schema) -> Schema:
+    too_long = node.get("maxLength", 0) > _LONGEST_STRING
+    return _each_child(
+        {k: v for k, v in node.items() if k != "maxLength" or not too_long}, _as_llama_cpp_takes_it
+    )
 
 
 def _bound(node: Schema, room: int) -> Schema:
@@ -100,7 +114,7 @@ def _bound(node: Schema, room: int) -> Schema:
     if "enum" in node:
         return node
     if node.get("type") == "string":
-        longest = min(node.get("maxLength", _LONGEST_STRING), 30 * room, _LONGEST_STRING)
+        longest = min(node.get("maxLength", 30 * room), 30 * room)
         node["maxLength"] = max(longest, node.get("minLength", 0))
     elif node.get("type") == "array":
         node.setdefault(

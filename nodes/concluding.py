@@ -26,7 +26,7 @@ async def close(state: DeliberationState, engine: Engine) -> Update:
         turn = Turn(id=ids[name], round=progress.round_of(-1) or 1, speaker=name, kind="closing", text="")
         try:
             reply = await speaker.say(speaker.render("persona/closing"))
-            turn.text, turn.truncated = reply.text, reply.truncated
+            turn.text, turn.truncated, turn.mended = reply.text, reply.truncated, reply.mended
         except NoAnswer as error:
             turn.failures = {"speech": str(error)}
         turn.human = engine.scenario.persona(name).human

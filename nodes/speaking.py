@@ -5,7 +5,7 @@ from functools import partial
 from langgraph.runtime import Runtime
 
 from folkmoot.engine.participants import AnswerForm
-from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed
+from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed, spoken
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.rules import find_breaches
 
@@ -22,7 +22,7 @@ async def speak(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
     try:
         return await _compose(turn, turn.task(template, state, commands=_commands(turn)), "speech")
     except NoAnswer as error:
-        return {"kind": "pass", "text": ""} | failed(state, "speech", error)
+        return {"kind": "pass", "text": "", "mended": list(error.mended)} | failed(state, "speech", error)
 
 
 async def keep_rules(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
@@ -43,23 +43,22 @@ async def keep_rules(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
 async def _compose(turn: TurnContext, task: str, step: str) -> Draft:
     participant = turn.participant
     if not (participant.scenario.actions or turn.me.human):
-        reply = await participant.say(task, step)
-        spoken: Draft = {"kind": "speech", "text": reply.text, "truncated": reply.truncated}
-        return spoken | {"tool_calls": list(reply.tool_calls)} if reply.tool_calls else spoken
-    action = await participant.choose(task, step, AnswerForm(Action, turn.mended, partial(_typed, turn)))
-    return {"kind": action.kind, "text": action.text, "truncated": False}
+        return spoken(await participant.say(task, step))
+    return await participant.choose(
+        task, step, AnswerForm(Action, turn.mended, partial(_typed, turn), turn.room_for(1))
+    )
 
 
 def _commands(turn: TurnContext) -> tuple[str, ...]:
     return ("pass", "gesture", "action", "leave") if turn.participant.scenario.actions else ("pass",)
 
 
-def _typed(turn: TurnContext, line: str) -> Action:
+def _typed(turn: TurnContext, line: str) -> Draft:
     if not line:
         raise ValueError("Type something, or /pass.")
     if not line.startswith("/"):
-        return Action(kind="speech", text=line)
+        return {"kind": "speech", "text": line}
     command, _, text = line[1:].partition(" ")
     if command not in _commands(turn):
         raise ValueError(f"The commands are {', '.join('/' + each for each in _commands(turn))}.")
-    return Action(kind=command, text=text.strip())
+    return {"kind": Action(kind=command, text=text).kind, "text": text.strip()}

@@ -18,6 +18,9 @@ from folkmoot.records.usage import Usage
 OPEN_FILE = "journal.jsonl"
 PACKED_FILE = "journal.jsonl.zst"
 
+# What a reply's `finish_reason` is, where it did not simply end.
+CUT_OFF, OUT_THOUGHT, REFUSED, BROKEN = "length", "thinking", "content_filter", "error"
+
 
 class Call(Record):
     place: str
@@ -27,6 +30,8 @@ class Call(Record):
     seed: int | None = None
     model: str | None = None  # as the server named it
     usage: Usage = Usage()
+    room_to_think: bool = False  # it was allowed more tokens than the request says
+    bounded: bool = False  # the server was told to close strings at a length
     tool_calls: list[ToolCall] = Field(default=[], exclude_if=lambda calls: not calls)
     retracts: bool = False  # no call, but a note that the earlier ones at this place are to be made again
 

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from folkmoot.records.base import Choice, Form, Many, Names, fault
 from folkmoot.records.errors import suggest
@@ -16,6 +16,10 @@ MAX_TURNS = 20_000
 
 Rule = Literal["give_reasons", "answer_someone", "no_repeats", "final_position"]
 DecisionMethod = Literal["none", "majority", "ranked", "mediated"]
+Thinking = Annotated[
+    Literal["none", "low", "medium", "high"],
+    BeforeValidator(lambda level: "none" if (word := str(level).lower()) in ("off", "false") else word),
+]
 Relationship = Literal["stranger", "name", "acquaintance", "friend", "partner", "family"]
 
 # The tags stand in brackets so that error messages can leave them out of a key's path.
@@ -41,6 +45,8 @@ class Sampling(Form):
     presence_penalty: float | None = Field(default=None, ge=-2, le=2)
     repeat_penalty: float | None = Field(default=None, gt=0)
     max_tokens: int = Field(default=300, ge=1)
+    # Stored only where it is on, so that earlier scenarios and journals keep their fingerprints.
+    reasoning: Thinking = Field(default="none", exclude_if=lambda level: level == "none")
 
 
 class Scenario(Form):

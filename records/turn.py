@@ -48,9 +48,15 @@ class PublicTurn:
 class ToolCall(Record):
     name: str
     arguments: dict[str, Any] = {}
-    id: str = ""
     result: str = ""
     failed: bool = False  # the result is then the error
+
+
+class Mending(Record):
+    """Words of a model's reply that are not in the turn. The journal has the reply whole."""
+
+    why: str
+    text: str = ""  # empty for thinking, which stays in the journal alone
 
 
 class Turn(Record):
@@ -76,6 +82,7 @@ class Turn(Record):
     recalled: list[Recollection] = []
     tool_calls: list[ToolCall] = []
     reasoning: dict[str, Any] = {}  # strategy: what it found
+    mended: list[Mending] = []
     failures: dict[str, str] = {}  # step: why it gave nothing
     breaches: list[str] = []  # rules that the first draft broke
     first_draft: str | None = None  # kept where it was sent back

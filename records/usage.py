@@ -5,8 +5,9 @@ from folkmoot.records.base import Record
 
 class Usage(Record):
     calls: int = 0
-    input_tokens: int = 0  # the cached ones included
+    input_tokens: int = 0  # those read from a cache and written to one included
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0  # US dollars; None once a call's price is unknown
 
@@ -15,6 +16,7 @@ class Usage(Record):
             calls=self.calls + other.calls,
             input_tokens=self.input_tokens + other.input_tokens,
             cached_tokens=self.cached_tokens + other.cached_tokens,
+            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
         )

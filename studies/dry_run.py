@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from folkmoot.models.providers import price_of
+from folkmoot.models.connections import price_of
 from folkmoot.records.usage import Usage
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.factors import level_name

@@ -6,6 +6,8 @@ from itertools import combinations, permutations, product
 from typing import Any
 
 from folkmoot.config.scenarios import Change
+from folkmoot.config.registry import is_runnable
+from folkmoot.models.wrapped import innermost, model_name
 from folkmoot.records.errors import suggest
 from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
 from folkmoot.records.study import MAX_CONDITIONS, Study
@@ -65,14 +67,9 @@ def level_name(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    for attribute in ("model_name", "model", "__name__"):  # of a chat model or a plug-in
-        if isinstance(name := getattr(value, attribute, None), str):
-            return name
-    return (
-        type(value).__name__
-        if callable(value) or hasattr(value, "_llm_type")
-        else " ".join(str(value).split())
-    )
+    if is_runnable(value):  # a chat model or a graph
+        return model_name(inner := innermost(value)) or getattr(inner, "name", None) or type(inner).__name__
+    return getattr(value, "__name__", type(value).__name__) if callable(value) else " ".join(str(value).split())
 
 
 def _pairs(models: list[str], file: StudyFile) -> Factor:

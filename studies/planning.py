@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from folkmoot.config.scenarios import VERSION, Change
+from folkmoot.models.providers.catalogue import is_embedded
 from folkmoot.records.study import MAX_CELLS, MAX_CONDITIONS, MAX_RUNS, Study, StudyRecord
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.factors import Factor, read_control, read_factors
@@ -36,7 +37,7 @@ class StudyPlan:
     @property
     def is_embedded(self) -> bool:
         """Whether a model that this machine itself would serve takes part."""
-        return any(model.startswith("local:") for model in self.models)
+        return any(map(is_embedded, self.models))
 
 
 def plan_study(source: StudySource, *flags: Change) -> StudyPlan:

@@ -1,12 +1,10 @@
-"""What a scripted server is asked, what it can be told to answer, and its model of a prefix cache."""
+"""What a scripted server is asked, and what it can be told to answer."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-
-BLOCK = 64  # bytes: 16 tokens, as in vLLM
-_MOST_BLOCKS = 500_000
 
 
 @dataclass
@@ -25,6 +23,11 @@ class Request:
     def schema(self) -> dict[str, Any] | None:
         wanted: dict[str, Any] = self.body.get("response_format") or {}
         return wanted["json_schema"]["schema"] if "json_schema" in wanted else None
+
+    @property
+    def tools(self) -> list[str]:
+        """The names of those on offer."""
+        return [tool["function"]["name"] for tool in self.body.get("tools", ())]
 
     @property
     def seed(self) -> int | None:
@@ -50,6 +53,7 @@ class Completion:
     usage: bool = True
     delay: float = 0  # seconds; a long one is a server that hangs
     cut: bool = False  # the connection is lost halfway through
+    tool_calls: Sequence[tuple[str, dict[str, Any]]] = ()  # each a name and its arguments
 
 
 @dataclass
@@ -76,25 +80,6 @@ class Raw:
 
 
 Scripted = str | dict[str, Any] | Completion | Failure | Raw | None
-
-
-class PrefixCache:
-    """Blocks of a prompt count as cached when an earlier prompt began with the same ones."""
-
-    def __init__(self) -> None:
-        self._seen: set[int] = set()
-        self._older: set[int] = set()
-
-    def cached_bytes(self, model: str, prompt: bytes) -> int:
-        if len(self._seen) > _MOST_BLOCKS:
-            self._older, self._seen = self._seen, set()
-        chain, cached = hash(model), 0
-        for end in range(BLOCK, len(prompt) + 1, BLOCK):
-            chain = hash((chain, prompt[end - BLOCK : end]))
-            if chain in self._seen or chain in self._older:
-                cached = end
-            self._seen.add(chain)
-        return cached
 
 
 def _content(message: dict[str, Any]) -> str:

@@ -22,11 +22,12 @@ from typing import Any, Self
 from aiohttp import web
 
 from folkmoot.records.text import estimate_tokens
+from folkmoot.testing.caches import Cache
 from folkmoot.testing.invented import invent_instance, invent_text
-from folkmoot.testing.script import Completion, Failure, PrefixCache, Raw, Request, Scripted
+from folkmoot.testing.script import Completion, Failure, Raw, Request, Scripted
 
 PRICE = "1,4,0.25"  # US dollars a million input, output and cached tokens
-_TOTALS = ("calls", "input_tokens", "cached_tokens", "output_tokens")
+_TOTALS = ("calls", "input_tokens", "cached_tokens", "cache_write_tokens", "output_tokens")
 
 
 @dataclass
@@ -56,7 +57,7 @@ class ScriptedServer:
 
     def __post_init__(self) -> None:
         self.key = f"sk-{secrets.token_hex(12)}"
-        self._cache = PrefixCache()
+        self._cache = Cache()
         self._failures: Counter[int] = Counter()
         self._in_flight = 0
         self._script_error: Exception | None = None
@@ -181,9 +182,9 @@ class ScriptedServer:
 
     async def _work(self, request: Request, answer: Completion) -> dict[str, Any]:
         read = len(request.prompt) // 4
-        cached = self._cache.cached_bytes(request.model, request.prompt) // 4
+        cached, stored = self._cache.use(request)
         written = estimate_tokens(answer.text or "")
-        for name, count in zip(_TOTALS, (1, read, cached, written), strict=True):
+        for name, count in zip(_TOTALS, (1, read, cached, stored, written), strict=True):
             self.totals[name] += count
         seconds = self.latency + (read - cached) * self.input_latency + written * self.output_latency
         await asyncio.sleep(seconds + answer.delay)
@@ -191,7 +192,7 @@ class ScriptedServer:
             "prompt_tokens": read,
             "completion_tokens": written,
             "total_tokens": read + written,
-            "prompt_tokens_details": {"cached_tokens": cached},
+            "prompt_tokens_details": {"cached_tokens": cached, "cache_write_tokens": stored},
         }
 
 
@@ -199,7 +200,12 @@ async def _respond(
     http: web.Request, request: Request, answer: Completion, usage: dict[str, Any] | None
 ) -> web.StreamResponse:
     head = {"id": "chatcmpl-scripted", "created": 0, "model": request.model}
-    message = {"role": "assistant", "content": answer.text, "refusal": answer.refusal}
+    message: dict[str, Any] = {"role": "assistant", "content": answer.text, "refusal": answer.refusal}
+    for at, (name, arguments) in enumerate(answer.tool_calls):
+        call = {"name": name, "arguments": json.dumps(arguments)}
+        message.setdefault("tool_calls", []).append(
+            {"index": at, "id": f"call_{at}", "type": "function", "function": call}
+        )
     if not request.body.get("stream"):
         choice = {"index": 0, "message": message, "finish_reason": answer.finish_reason}
         if answer.cut and http.transport:

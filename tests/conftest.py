@@ -16,7 +16,12 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     """No test writes into the checkout, or reaches a provider with the developer's key."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_")) or name == "FOLKMOOT_MODEL":
+        if (
+            name.startswith(
+                ("OPENAI_", "AZURE_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "LANGSMITH_", "LANGCHAIN_")
+            )
+            or name == "FOLKMOOT_MODEL"
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FOLKMOOT_CHECKS", str(tmp_path_factory.mktemp("checks")))
 

@@ -40,6 +40,7 @@ class Work:
     runs: int = 1
     select: bool = False  # `responsive` against their selector
     memory: bool = False
+    model: str = "scripted"  # whose name tells the server which rule its cache follows
     study: bool = False  # the 2×2 preset, against four chats in a row
 
 
@@ -55,7 +56,17 @@ ROWS: dict[str, tuple[str, Work, dict[str, float | None]]] = {
     "default": (
         "35 turns, memory on",
         Work(memory=True),
-        {"uncached input tokens": 2, "calls": 1, "seconds": None},
+        {"uncached input tokens": 2, "billed input": None, "calls": 1, "seconds": None},
+    ),
+    "openai": (
+        "35 turns, OpenAI's cache",
+        Work("instant", memory=True, model="gpt-6-luna"),
+        {"billed input": 2},
+    ),
+    "anthropic": (
+        "35 turns, Anthropic's cache",
+        Work("instant", memory=True, model="claude"),
+        {"billed input": None},
     ),
     "llama": (
         "35 turns on llama.cpp, memory off",
@@ -122,6 +133,10 @@ def measure(python: Path, script: str, work: Work) -> dict[str, float]:
         "calls": totals["calls"],
         "input tokens": totals["input_tokens"],
         "uncached input tokens": totals["input_tokens"] - totals["cached_tokens"],
+        # In tokens at the plain price: a read from the cache costs a tenth, and a write a quarter more.
+        "billed input": totals["input_tokens"]
+        - 0.9 * totals["cached_tokens"]
+        + 0.25 * totals["cache_write_tokens"],
         "output tokens": totals["output_tokens"],
     }
 

@@ -27,7 +27,7 @@ async def chat(client: OpenAIChatCompletionClient, select: bool) -> int:
 
 
 async def main() -> None:
-    client = OpenAIChatCompletionClient(model="scripted", model_info=abilities | {"family": "unknown"})
+    client = OpenAIChatCompletionClient(model=work["model"], model_info=abilities | {"family": "unknown"})
     started = time.perf_counter()
     if work["study"]:
         turns = [await chat(client, select) for select in (False, False, True, True)]  # as in the 2×2

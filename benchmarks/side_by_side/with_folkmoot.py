@@ -7,7 +7,7 @@ import time
 import folkmoot
 
 work = json.load(sys.stdin)
-settings = {"model": "openai:scripted", "judges": [], "rounds": work["rounds"]}
+settings = {"model": f"openai:{work['model']}", "judges": [], "rounds": work["rounds"]}
 
 if work["study"] or work["runs"] == 1:
     # These rows leave start-up aside. A small run on a server of its own loads what the real one needs.

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from folkmoot.models.errors import ModelUnusable
 from folkmoot.models.faults import diagnose, redact
-from folkmoot.models.names import DEFAULT, TINY, is_file
+from folkmoot.models.providers.catalogue import DEFAULT, TINY, is_file
 from folkmoot.records.errors import suggest
 from folkmoot.records.files import cannot_write, write_atomically
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pydantic import BaseModel
 
 from folkmoot.engine.context import Engine
-from folkmoot.models.names import check_name
+from folkmoot.models.providers.catalogue import check_name
 from folkmoot.nodes.judges.blinding import Blinded, turns_of
 from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split

@@ -13,10 +13,10 @@ from filelock import AsyncFileLock
 from pydantic import ValidationError
 
 from folkmoot.engine.together import together
+from folkmoot.models.connections import adopt, connect
 from folkmoot.models.errors import CapReached
 from folkmoot.models.loops import loop_scope
-from folkmoot.models.names import is_file
-from folkmoot.models.providers import connect
+from folkmoot.models.providers.catalogue import is_file
 from folkmoot.nodes.judges.blinding import Line
 from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.nodes.judges.rating import rate
@@ -154,9 +154,12 @@ async def _miss(judge_model: JudgeModel, rubric: Rubric, pair: Pair, number: int
 async def _server(judge_model: JudgeModel) -> str | None:
     """What tells this model from another of its name. None for an object that names no model."""
     if (chat := judge_model.engine.context.models.get(judge_model.model)) is not None:
-        client = getattr(chat, "root_async_client", chat)
-        address = getattr(client, "base_url", None) or getattr(chat, "anthropic_api_url", None)
-        return f"{address} {getattr(chat, 'temperature', None)}" if ":" in judge_model.model else None
+        own = await adopt(judge_model.model, chat)
+        return (
+            f"{own.url} {getattr(own.dialect.chat, 'temperature', None)}"
+            if ":" in judge_model.model
+            else None
+        )
     provider, _, name = judge_model.model.partition(":")
     if provider != "local":
         return (await connect(judge_model.model)).url

@@ -7,6 +7,7 @@ from typing import TypeVar
 from folkmoot.engine.shrinking import or_shorter
 from folkmoot.engine.together import together
 from folkmoot.models.environment import context_tokens, number
+from folkmoot.models.providers.catalogue import provider_of
 from folkmoot.nodes.judges.blinding import Line
 
 T = TypeVar("T")
@@ -18,8 +19,11 @@ SHORTEST = 50  # tokens: a part is not divided below this
 
 def room_for(model: str) -> int:
     """The tokens of transcript in a part: two thirds of the context, which leaves room to ask and answer."""
-    on_this_machine = model.startswith(("local:", "ollama:", "lmstudio:", "ChatOllama"))
-    context = context_tokens() if on_this_machine else number("FOLKMOOT_CONTEXT", int) or HOSTED_CONTEXT
+    context = (
+        context_tokens()
+        if provider_of(model).on_this_machine
+        else number("FOLKMOOT_CONTEXT", int) or HOSTED_CONTEXT
+    )
     return max(context * 2 // 3, SHORTEST)
 
 

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import cache
 
+from folkmoot.models.providers.catalogue import HOSTED_EXAMPLE
 from folkmoot.nodes.judges.check import check, needed_of, pairs_of
 from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.presets.catalogue import FOLDER
@@ -12,7 +13,7 @@ from folkmoot.records.rubric import Rubric
 from folkmoot.records.score import Judging
 
 _ADVICE = (
-    "Name a stronger model with --judge-model, such as openai:gpt-4o-mini or a local one of 3B parameters "
+    f"Name a stronger model with --judge-model, such as {HOSTED_EXAMPLE} or a local one of 3B parameters "
     "or more. --no-judge-check takes this one's scores all the same."
 )
 

@@ -40,9 +40,12 @@ class Mind:
     def render(self, template: str, /, **values: Any) -> str:
         return self._context.task(template, self._draft, **values)
 
-    def mended(self, action: Action) -> Action:
+    def mended(self, action: Action) -> Draft:
         """A drafted turn, fit to be spoken. Raises ValueError where it is empty."""
         return self._context.mended(action)
+
+    def room_for(self, speeches: int) -> int:
+        return self._context.room_for(speeches)
 
     async def say(self, task: str) -> str:
         """Have the speaker's model think in free text. It sees what it would see when speaking."""

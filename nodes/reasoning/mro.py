@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from folkmoot.engine.turn_context import Action
+from folkmoot.engine.turn_context import Action, Draft
 from folkmoot.nodes.reasoning.mind import Line, Mind
 
 CANDIDATES = 5
-TOKENS_EACH = 180
 
 
 class Speeches(BaseModel):
@@ -24,8 +23,8 @@ class Pick(BaseModel):
     chosen: int = Field(ge=1, le=CANDIDATES)
 
 
-async def propose(mind: Mind) -> list[Action]:
-    def mended(answer: Speeches | Actions) -> list[Action]:
+async def propose(mind: Mind) -> list[Draft]:
+    def mended(answer: Speeches | Actions) -> list[Draft]:
         return [
             mind.mended(Action(kind="speech", text=each) if isinstance(each, str) else each)
             for each in answer.candidates
@@ -33,8 +32,8 @@ async def propose(mind: Mind) -> list[Action]:
 
     form: type[Speeches | Actions] = Actions if mind.actions else Speeches
     task = mind.render("reasoning/mro_propose", count=CANDIDATES)
-    return mended(await mind.ask(task, form, check=mended, max_tokens=CANDIDATES * TOKENS_EACH))
+    return mended(await mind.ask(task, form, check=mended, max_tokens=mind.room_for(CANDIDATES)))
 
 
-async def choose(mind: Mind, candidates: Sequence[Action]) -> Pick:
+async def choose(mind: Mind, candidates: Sequence[Draft]) -> Pick:
     return await mind.ask(mind.render("reasoning/mro_choose", candidates=candidates), Pick)

@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from folkmoot.config.plugins import STRATEGIES
 from folkmoot.config.registry import call
-from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed
+from folkmoot.engine.turn_context import Draft, TurnContext, failed
 from folkmoot.models.errors import ContextFull, NoAnswer
 from folkmoot.nodes.reasoning import mro
 from folkmoot.nodes.reasoning.mind import Mind
@@ -25,7 +25,7 @@ class Thinking(Draft, total=False):
 
 
 class Weighing(Draft, total=False):
-    candidates: list[dict[str, str]]
+    candidates: list[Draft]
 
 
 async def think(turn: TurnContext, draft: Draft, name: str, previous: Any) -> Draft:
@@ -81,7 +81,7 @@ async def propose(state: Weighing, runtime: Runtime[TurnContext]) -> Weighing:
         candidates = await mro.propose(Mind(runtime.context, state, "mro/propose"))
     except _UNANSWERED as error:
         return {"failures": failed(state, "mro", error)["failures"]}
-    return {"candidates": [candidate.model_dump() for candidate in candidates]}
+    return {"candidates": candidates}
 
 
 async def shuffle(state: Weighing, runtime: Runtime[TurnContext]) -> Weighing:
@@ -92,14 +92,17 @@ async def shuffle(state: Weighing, runtime: Runtime[TurnContext]) -> Weighing:
 
 
 async def choose(state: Weighing, runtime: Runtime[TurnContext]) -> Draft:
-    candidates = [Action.model_validate(candidate) for candidate in state["candidates"]]
-    finding = {"candidates": state["candidates"], "reason": None, "chosen": None}
+    candidates = state["candidates"]
+    finding = {
+        "candidates": [{"kind": each["kind"], "text": each["text"]} for each in candidates],
+        "reason": None,
+        "chosen": None,
+    }
     try:
         pick = await mro.choose(Mind(runtime.context, state, "mro/choose"), candidates)
     except _UNANSWERED as error:
         return _found(state, "mro", finding) | failed(state, "mro", error)
-    best = candidates[pick.chosen - 1]
-    return _found(state, "mro", finding | pick.model_dump()) | {"kind": best.kind, "text": best.text}
+    return _found(state, "mro", finding | pick.model_dump()) | candidates[pick.chosen - 1]
 
 
 def _found(draft: Draft, name: str, finding: Any) -> Draft:

@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.runnables import RunnableLambda
+from langchain_openai import ChatOpenAI
 
-from folkmoot import Move, deliberate
+from folkmoot import Move, deliberate, fork
 from folkmoot.config.plugins import MODERATORS, STRATEGIES
 from folkmoot.engine import visibility
 from folkmoot.memory.sources import Source
+from folkmoot.models.scripted import Completion
 from folkmoot.nodes import turns
 from folkmoot.records.scenario import DecisionMethod
 
@@ -39,7 +43,7 @@ DECISIONS = get_args(DecisionMethod)
 CASES = list(islice(zip(cycle(POLICIES), cycle(DECISIONS)), max(len(POLICIES), len(DECISIONS))))
 
 
-def play(server, **changes):
+def play(server, first=lambda request: None, **changes):
     """The run, and each private mark with its owner and its kind. Every text of every reply is marked."""
     numbers, private = count(), {}
 
@@ -66,7 +70,7 @@ def play(server, **changes):
         card = {kind: own(model, kind) for kind in ("goal", "secret", "knows")}
         personas.append({"name": name, "model": f"openai:{model}", "briefing": f"{model}.txt", **card})
     server.words = 6
-    server.reply = lambda request: fill(server.default(request), request.schema or {})
+    server.reply = lambda request: first(request) or fill(server.default(request), request.schema or {})
     run = deliberate(
         {"topic": "Should the centre close to cars?", "personas": personas, "options": ["Close", "Keep"]},
         ask=lambda _: f"/whisper : {marked('Go on.')}",
@@ -130,3 +134,45 @@ def test_the_search_finds_a_leak(server, monkeypatch, kind):
         monkeypatch.setattr(Source, "known_to", lambda *_: True)
     _, private = play(server, reasoning=["bdi"])
     assert sightings(server, private)[1] == {kind}
+
+
+def test_agents_tools_and_forks_keep_private_text_private(server):
+    """Ana has a tool and an agent plays Ben, before a fork and after it."""
+    private = {
+        "zq7001x": ("ana", "tool result"),
+        "zq7002x": ("ana", "tool call"),
+        "zq7003x": ("ben", "agent's tool"),
+    }
+
+    def ledger(entry: str):
+        return "The ledger says zq7001x."
+
+    async def ben(given):
+        own = [
+            AIMessage("", tool_calls=[{"name": "t", "args": {}, "id": "1"}]),
+            ToolMessage("zq7003x", tool_call_id="1"),
+        ]
+        return {
+            "messages": [
+                *own,
+                await ChatOpenAI(model="ben").ainvoke([*given["messages"], ("user", "zq7003x")]),
+            ]
+        }
+
+    def calling(request):
+        if request.tools and "looked this up" not in request.text:
+            return Completion(None, tool_calls=[("ledger", {"entry": "zq7002x"})])
+        return None
+
+    objects = {
+        "personas.0.tools": [ledger],
+        "personas.1.agent": RunnableLambda(ben),
+        "personas.1.model": None,
+    }
+    run, planted = play(server, calling, reasoning=["bdi"], **objects)
+    for _ in range(2):
+        own, leaked = sightings(server, private | planted)
+        assert not leaked
+        assert own >= {"secret", "briefing", "reasoning", "tool result", "tool call", "agent's tool"}
+        server.requests.clear()
+        fork(run, 3, moderator="simultaneous", edit={2: "Other words."}, **objects)

@@ -1,4 +1,6 @@
 import asyncio
+import runpy
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +40,12 @@ class Run:
 @pytest.fixture
 def run():
     return Run
+
+
+@pytest.fixture
+def services():
+    with runpy.run_path(str(Path(__file__).with_name("services.py")))["serving"]() as server:
+        yield server
 
 
 @pytest.fixture

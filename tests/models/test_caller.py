@@ -89,7 +89,7 @@ def test_no_answer_gives_its_reason(run, reply, reason):
 
 
 def test_a_cut_off_reply_is_trimmed_and_marked(run, in_order):
-    cut = [Completion(text, "length") for text in ("One. And th", "One, two\nBen: And th")]
+    cut = [Completion(text, "length") for text in ("One. And th", "One, two\nBen: I th")]
     with ScriptedServer(in_order(*cut)):
         assert run().say() == Reply("One.", truncated=True)
         assert run().say() == Reply("One, two", truncated=False)
@@ -111,7 +111,7 @@ def test_a_hostile_server_still_gives_clean_turns(run):
     with ScriptedServer(alternate=True, fail=0.2, thinking=True, prefix="**Ana Ruiz:** ") as server:
         assert run().say_together(100) == clean
     assert 110 < len(server.requests) < 140
-    assert len(set(clean)) == 100
+    assert len({reply.text for reply in clean}) == 100
 
 
 def test_max_calls_holds_for_concurrent_calls_and_none_is_lost(run, tmp_path):

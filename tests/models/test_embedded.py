@@ -77,8 +77,8 @@ def test_a_missing_or_broken_file(run, tmp_path):
 
 
 def test_a_failed_download_names_the_alternatives(tmp_path):
-    code = "from folkmoot.models import names; from folkmoot.models.local import weights; "
-    code += "weights.find_weights(names.DEFAULT[6:])"
+    code = "from folkmoot.models.providers import catalogue as names; "
+    code += "from folkmoot.models.local import weights; weights.find_weights(names.DEFAULT[6:])"
     with ScriptedServer() as hub:  # which answers 404
         nowhere = {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
         done = subprocess.run(

@@ -194,3 +194,10 @@ def test_no_key_in_an_error_a_log_or_the_journal(run, tmp_path, caplog, status):
             run(tmp_path).say(place)
     shown = "".join(traceback.format_exception(raised.value))
     assert key not in shown + caplog.text + (tmp_path / "journal.jsonl").read_text()
+
+
+def test_thinking_that_was_asked_for_outlasts_a_temperature(run):
+    refusal = Failure(400, "`temperature` may only be set to 1 when thinking is enabled.")
+    with ScriptedServer(lambda request: refusal if "temperature" in request.body else None) as server:
+        run().say(reasoning="low")
+    assert server.requests[-1].body["chat_template_kwargs"] == {"enable_thinking": True}

@@ -1,10 +1,15 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from folkmoot.models.mend import mend_speech, whole_sentences
+from folkmoot.models.mend import mend, whole_sentences
+from folkmoot.records.text import words
 
 OTHERS = ["Ben Okafor", "Dr. Zoë (Z+) Müller", "李明", "No", "Moderator"]
+
+
+def mend_speech(*given):
+    return mend(*given).text
 
 
 @pytest.mark.parametrize(
@@ -36,7 +41,7 @@ OTHERS = ["Ben Okafor", "Dr. Zoë (Z+) Müller", "李明", "No", "Moderator"]
         "I object. Ben Okafor: I do not.",
         "I object.\n\n**Ben:** I do not.",
         "I object.\nDr. Zoë (Z+) Müller: Why?",
-        "I object.\nZoë: Why?",
+        "I object.\nZoë: Why, Ana?",
         "I object.\n李明：为什么？",
         "I object.\nModerator: Thank you.",
         "Ben Okafor: As I said.\n  | Twice.\nAna Ruiz: I object.",
@@ -101,3 +106,58 @@ def test_whole_sentences(cut, whole):
 @given(st.text(), st.text(), st.lists(st.text(), max_size=3))
 def test_mending_never_adds_or_fails(text, speaker, others):
     assert len(mend_speech(text, speaker, others)) <= len(text)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "<|channel|>analysis<|message|>Hide it.<|end|><|channel|>commentary<|message|>I object.",
+        "analysisHide it.assistantfinalI object.",
+        "finalI object.",
+        "<|im_start|>assistant\nI object.<|im_end|>",
+        "<|start_header_id|>assistant<|end_header_id|>\n\nI object.<|eot_id|>",
+        "<bos><start_of_turn>model\nI object.<end_of_turn>",
+        "<｜begin▁of▁sentence｜>I object.<｜end▁of▁sentence｜>",
+        "<|START_THINKING|>Hide it.<|END_THINKING|><|START_RESPONSE|>I object.<|END_RESPONSE|>",
+        "<|begin_of_thought|>Hide it.<|end_of_thought|><|begin_of_solution|>I object.<|end_of_solution|>",
+        "<think>Hide it.</think><answer>I object.</answer>",
+        "**Thought:** Hide it.\n\n**Final Answer:** I object.",
+        "Ana: Thought: Hide it. Final Answer: I object.",
+        "Reasoning: Hide it.\nResponse: I object.",
+        "## Thinking\nHide it.\n## Response\nI object.",
+        "Thinking...\nHide it.\n...done thinking.\n\nI object.",
+        "Here are my reasoning steps:\nHide it.\n[BEGIN FINAL RESPONSE]I object.[END FINAL RESPONSE]",
+    ],
+)
+def test_thinking_and_control_tokens_go(raw):
+    assert mend_speech(raw, "Ana Ruiz", OTHERS) == "I object."
+
+
+@pytest.mark.parametrize(
+    "raw",
+    ["analysisHide it, so", "<|channel|>analysis<|message|>Hide it", "Thought: Hide it.", "[THINK]Hide"],
+)
+def test_a_thought_without_its_end_says_nothing(raw):
+    assert mend_speech(raw, "Ana Ruiz", OTHERS) == ""
+
+
+@pytest.mark.parametrize(
+    "speech",
+    ["Analysis: it fails.", "My final answer: no.", "Finally, no.", "Thinking of cost, no.", "If a<b, no."],
+)
+def test_speech_that_only_resembles_thinking_stays(speech):
+    assert mend_speech(speech, "Ana Ruiz", OTHERS) == speech
+
+
+WORDS = "Ben|Ben Okafor|Ana|Ruiz|Okafor|Zoë|Moderator|No|you|I|We|cost|Trade|fell|7"
+MARKS = ': |: |. |? |, | | |\n|\n\n|"|**|- |### | (owner)'
+PIECES = st.sampled_from(f"{WORDS}|{MARKS}".split("|"))
+
+
+@settings(max_examples=500)
+@given(st.lists(PIECES, max_size=40), st.booleans(), st.none() | st.integers(1, 30))
+def test_no_word_of_ordinary_prose_goes_unrecorded(pieces, cut_off, most_tokens):
+    text = " ".join(pieces).replace(" :", ":").replace("\n ", "\n")
+    reply = mend(text, "Ana Ruiz", OTHERS, cut_off=cut_off, most_tokens=most_tokens)
+    accounted = " ".join([reply.text, *(each.text for each in reply.mended)])
+    assert sorted("".join(words(accounted))) == sorted("".join(words(text)))

@@ -10,10 +10,10 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as LoopbackServer
 from pydantic import create_model
 
+from folkmoot.models.connections import connect
 from folkmoot.models.errors import ContextFull, ModelUnusable
-from folkmoot.models.names import DEFAULT, check_name, default_model
 from folkmoot.models.prices import find_price
-from folkmoot.models.providers import OPENAI_URL, connect
+from folkmoot.models.providers.catalogue import DEFAULT, OPENAI_URL, check_name, default_model
 from folkmoot.models.scripted import Raw, ScriptedServer
 from folkmoot.records.errors import InputError
 from folkmoot.records.scenario import Sampling

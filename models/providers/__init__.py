@@ -1,0 +1,1 @@
+"""All that Folkmoot knows of providers: their names, their clients, their settings and their caches."""
