@@ -19,6 +19,7 @@ from folkmoot.records.turn import PublicTurn, Recollection
 TOKENS = 115  # at most; whole passages then come to about 100
 RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
 CUES_A_TURN = 16
+IN_VIEW = 3  # excerpts of what the prompt holds anyway: no cache serves them, so each is paid for in full
 SPARE_TURNS = 10_000  # of other threads and branches, which a long-lived graph would keep for ever
 SHORTLIST = 120  # passages that are ranked exactly, of each main kind
 
@@ -95,7 +96,15 @@ class Memory:
         ):
             if not any(map(wanted, chooser.chosen)):
                 chooser.take(wanted)
-        while chooser.take(lambda each: each.turn is None or each.speaker != speaker, above=UNRELATED):
+
+        def worth_adding(each: Recollection) -> bool:
+            if each.turn is None or each.turn < sees_from:
+                return each.turn is None or each.speaker != speaker
+            return (
+                each.speaker != speaker and sum((c.turn or 0) >= sees_from for c in chooser.chosen) < IN_VIEW
+            )
+
+        while chooser.take(worth_adding, above=UNRELATED):
             pass
         return [
             each.model_copy(update={"kind": "own"} if each.turn and each.speaker == speaker else {})

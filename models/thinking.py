@@ -1,6 +1,7 @@
 """Telling a model's private thinking, and its template's control tokens, from what it says."""
 
 import re
+from functools import lru_cache
 
 _TAG = r"(?:seed:)?(?:think(?:ing)?|thoughts?|reasoning|analysis|scratchpad|reflection|monologue)"
 _OPEN = rf"(?:<\|?(?:begin_of_|start_)?{_TAG}\|?>|\[{_TAG}\]|◁think▷|<\|channel>thought|<unused94>)"
@@ -57,13 +58,14 @@ def without_thinking(text: str) -> str:
     return spoken_part(text)[0]
 
 
+@lru_cache(maxsize=256)  # each reply is looked at several times
 def spoken_part(text: str) -> tuple[str, bool, str]:
     """What the reply says, whether it held thinking, and what came after the end of its turn."""
     said = _THOUGHT_END.split(_THOUGHT.sub("", _final_channel(text)))[-1].lstrip()
     if bare := _BARE_CHANNEL.match(said):
         said = "" if bare[1] else said[bare.end() :]
     said = _HEADED.sub("", said, count=1)
-    thought = _letters(said) < _letters(text)
+    thought = said != text.lstrip() and _letters(said) < _letters(text)
     pieces = (
         _TOKEN.sub("", _ROLE.sub("", piece) if at else piece)
         for at, piece in enumerate(_TURN_ENDS.split(said))

@@ -1,47 +1,82 @@
 """A persona's tools, which it may call in private before its turn."""
 
+import re
+from contextlib import suppress
 from copy import deepcopy
 from inspect import iscoroutinefunction
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.errors import GraphBubbleUp
 from langgraph.runtime import Runtime
+from pydantic import BaseModel, create_model
 
 from folkmoot.engine.together import together
 from folkmoot.engine.turn_context import Draft, TurnContext, failed, spoken
 from folkmoot.models.agents import without_our_context
+from folkmoot.models.answers import read_answer
 from folkmoot.models.errors import ContextFull, NoAnswer
+from folkmoot.models.mend import Reply
+from folkmoot.models.providers.catalogue import is_embedded
 from folkmoot.records.journal import BROKEN, Call
 from folkmoot.records.turn import ToolCall
 
 LONGEST_RESULT = 4000  # characters, so that a web page does not push the discussion out of the context
+# A call that the server did not recognise. It is private, and no speech.
+_WRITTEN_CALL = re.compile(r"""</?(?:tool|function)|\[TOOL_CALLS\]|"name": ?"[\w.-]+",\s*"(?:arg|param)""")
 
 
 async def use_tools(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
-    """Where the turn is plain speech, the reply that calls no tool is that speech, which saves a call."""
     turn, calls = runtime.context, list[ToolCall]()
     model, most = turn.model, turn.me.max_tool_calls
     given = (model.engine.context.plugins[name] for name in turn.me.tools)
     tools = {each.name: each for each in map(_as_tool, given)}
-    offered = [convert_to_openai_tool(each) for each in tools.values()]
-    speaks = not (turn.strategies or model.scenario.actions)
+    ask = _through_a_form if is_embedded(model.model) else _natively
     while len(calls) < most:
-        task = turn.task("persona/tools", {**state, "tool_calls": calls}, speaks=speaks)
         try:
-            reply = await model.say(task, f"tools/{len(calls) + 1}", offered)
+            answer = await ask(turn, {**state, "tool_calls": calls}, tools, f"tools/{len(calls) + 1}")
         except (NoAnswer, ContextFull) as error:
             return {"tool_calls": calls} | failed(state, "tools", error)
-        if not reply.tool_calls:
-            return (spoken(reply) if speaks else Draft()) | {"tool_calls": calls}
         made = [(call.name, call.arguments) for call in calls]
-        if not (new := [call for call in reply.tool_calls if (call.name, call.arguments) not in made]):
-            break
+        if not (new := [call for call in answer.tool_calls if (call.name, call.arguments) not in made]):
+            return (spoken(answer) if answer.text else Draft()) | {"tool_calls": calls}
         wanted = enumerate(new[: most - len(calls)], len(calls) + 1)
         calls = calls + await together(_made(call, tools, turn, number) for number, call in wanted)
     return {"tool_calls": calls}
+
+
+async def _natively(turn: TurnContext, draft: Draft, tools: dict[str, BaseTool], step: str) -> Reply:
+    """Where the turn is plain speech, a reply that calls no tool is that speech, which saves a call."""
+    speaks = not (turn.strategies or turn.participant.scenario.actions)
+    offered = [convert_to_openai_tool(each) for each in tools.values()]
+    reply = await turn.model.say(turn.task("persona/tools", draft, speaks=speaks), step, offered)
+    if _WRITTEN_CALL.search(reply.text):
+        with suppress(ValueError):
+            written = read_answer(reply.text, _Written, cut_off=True)
+            return Reply("", tool_calls=[ToolCall(**dict(written))])
+        return Reply("")
+    return reply if speaks or reply.tool_calls else Reply("")
+
+
+class _Written(BaseModel):
+    name: str
+    arguments: dict[str, Any]
+
+
+async def _through_a_form(turn: TurnContext, draft: Draft, tools: dict[str, BaseTool], step: str) -> Reply:
+    """A small model garbles the call that its template describes, and fills in a form under a grammar."""
+    calls: Any = None
+    for name, tool in reversed(tools.items()):
+        arguments: Any = tool.tool_call_schema if isinstance(tool.tool_call_schema, type) else dict[str, Any]
+        called: Any = Literal[name]
+        calls = create_model("Call", name=called, arguments=arguments) | calls
+    task = turn.task(
+        "persona/tool_form", draft, tools={name: tool.description for name, tool in tools.items()}
+    )
+    answer: Any = await turn.model.ask(task, create_model("Lookup", need=str, call=calls), step)
+    return Reply("", tool_calls=[ToolCall(**answer.call.model_dump(mode="json"))] if answer.call else [])
 
 
 def _as_tool(given: Any) -> BaseTool:

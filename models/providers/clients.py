@@ -67,6 +67,7 @@ def _openai_compatible(model: str, url: str, key: str) -> BaseChatModel:
         http_socket_options=(),
         openai_proxy=None,
         max_retries=0,
+        stream_usage=True,
         stream_chunk_timeout=None,
         cache=False,
         **options,

@@ -135,7 +135,8 @@ class OpenAI(Dialect):
             body["prompt_cache_options"] = {
                 "mode": "explicit"
             }  # or the private tail is written too, at a premium
-        phrased.fields["stream_usage"] = bool(body.pop("stream_options", None))
+        if (counted := bool(body.pop("stream_options", None))) != self.chat.stream_usage:
+            phrased.fields["stream_usage"] = counted
         if self.chat._use_responses_api(bound):
             phrased.lacking = body.keys() & set(_SAMPLING) - {"max_tokens", "temperature", "top_p"}
             body = _as_responses(body, self.chat.verbosity)

@@ -91,3 +91,23 @@ def test_a_plain_function_serves_and_a_tool_that_does_not_exist_is_a_failed_call
 def test_a_model_that_cannot_call_tools_says_so(play):
     with pytest.raises(FolkmootError, match="cannot call tools"):
         play(model=FakeListChatModel(responses=["Yes."]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "calls"), [('"arguments": {"hour": 8}}', 1), ("'description': 'Buses", 0)]
+)
+def test_a_call_that_is_written_as_text_is_never_spoken(server, town, arguments, calls):
+    def buses(hour: int):
+        return 6
+
+    written = 'Let me see.\n<tools>\n{"name": "buses", ' + arguments
+    server.reply = lambda request: written if request.tools else "Six an hour."
+    turn = deliberate(town, turns=1, **{"personas.0.tools": [buses]}).turns[0]
+    assert (turn.text, len(turn.tool_calls)) == ("Six an hour.", calls)
+
+
+@pytest.mark.real_model
+def test_the_embedded_model_fills_in_a_valid_call(play):
+    turn = play(model="local:tiny", turns=1).turns[0]
+    assert turn.kind == "speech" and not turn.failures
+    assert all(list(call.arguments) == ["street"] for call in turn.tool_calls)
