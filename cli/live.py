@@ -22,14 +22,14 @@ from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 from folkmoot.reports.panels import Panel, headlines, panels_of
-from folkmoot.reports.wording import ENDINGS, cost, figure, history, section_of, title
+from folkmoot.reports.wording import ENDINGS, cache_use, cost, figure, history, section_of, title
 from folkmoot.runner.open_run import OpenRun
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
 
 
 def describe_usage(usage: Usage) -> str:
-    tokens = f"{usage.input_tokens:,} tokens in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out"
+    tokens = f"{usage.input_tokens:,} tokens in ({cache_use(usage)}), {usage.output_tokens:,} out"
     return f"{counted(usage.calls, 'call')}, {tokens}. Cost: {cost(usage.cost)}"
 
 

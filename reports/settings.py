@@ -5,7 +5,7 @@ from typing import Any
 from folkmoot.records.run import Run
 from folkmoot.records.usage import Usage
 from folkmoot.reports.public import BY_NAME, SETTINGS
-from folkmoot.reports.wording import cost, title
+from folkmoot.reports.wording import cache_use, cost, title
 
 _SHOWN_ELSEWHERE = {"topic", "situation", "personas", "digests"}
 _ALWAYS = {"moderator", "rounds", "memory", "sampling", "seed"}
@@ -42,6 +42,6 @@ def used(usage: Usage) -> dict[str, str]:
         return {"Model calls": "none"}
     return {
         "Model calls": f"{usage.calls:,}",
-        "Tokens": f"{usage.input_tokens:,} in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out",
+        "Tokens": f"{usage.input_tokens:,} in ({cache_use(usage)}), {usage.output_tokens:,} out",
         "Cost": cost(usage.cost),
     }

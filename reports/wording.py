@@ -8,6 +8,7 @@ from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
+from folkmoot.records.usage import Usage
 
 ENDINGS = {
     "rounds": "It ended after its last round.",
@@ -151,6 +152,11 @@ def section_of(turn: Turn) -> str:
 def clock(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def cache_use(usage: Usage) -> str:
+    written = f", {usage.cache_write_tokens:,} written to the cache" if usage.cache_write_tokens else ""
+    return f"{usage.cached_tokens:,} cached{written}"
 
 
 def cost(dollars: float | None) -> str:

@@ -2,12 +2,14 @@
 
 import pkgutil
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
+from folkmoot.models.providers.catalogue import HOSTED_EXAMPLE
 from folkmoot.records.document import parse_yaml
 
 ROOT = Path(__file__).parents[1]
@@ -66,3 +68,17 @@ def test_the_diagrams_are_those_of_the_compiled_graphs():
     assert len(diagrams) == 6
     for graph, diagram in diagrams:
         assert diagram == pkgutil.resolve_name(graph).get_graph().draw_mermaid(with_styles=False)
+
+
+@pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.name)
+def test_the_python_examples_run(script, server, monkeypatch, capsys):
+    monkeypatch.setenv("FOLKMOOT_MODEL", server.model)
+    runpy.run_path(str(script), run_name="__main__")
+    assert server.requests and capsys.readouterr().out
+
+
+def test_the_manual_names_the_hosted_model_that_the_help_does():
+    named = {
+        name for page in PAGES for name in re.findall(r"openai:gpt-[5-9][\w.-]*", page.read_text("utf-8"))
+    }
+    assert named == {HOSTED_EXAMPLE}
