@@ -180,7 +180,7 @@ class Caller:
                 continue
             try:
                 if not text and not (call.tool_calls and "tools" in request):
-                    raise ValueError("the reply was empty")
+                    raise ValueError("the reply was empty" + " but for thinking" * bool(call.reply.strip()))
                 return read(text, call)
             except ValueError as error:
                 fault = str(error).rstrip(".")

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from folkmoot.models.environment import number
@@ -125,4 +126,7 @@ def _adopted(name: str, model: Any) -> Connection:
 
 def _key_in(chat: Any) -> str:
     secrets = (value.get_secret_value() for _, value in chat if hasattr(value, "get_secret_value"))
-    return next(filter(None, secrets), "")
+    headers = getattr(chat, "default_headers", None) or {}
+    return next(
+        filter(None, chain((headers[name] for name in headers if "key" in name.lower()), secrets)), ""
+    )

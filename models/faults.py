@@ -10,16 +10,18 @@ from typing import Literal
 
 Kind = Literal[
     "key", "model", "quota", "outdated", "context", "filter", "spent", "tools",
-    "rejected", "busy", "down", "timeout", "stale", "passing", "other",
+    "rejected", "busy", "down", "timeout", "stale", "garbled", "passing", "other",
 ]  # fmt: skip
 
-_QUOTA = re.compile(r"insufficient.(quota|credits|balance|funds)|credit balance|billing.hard.limit")
+_QUOTA = re.compile(
+    r"insufficient.(quota|credits|balance|funds)|credit balance|billing.hard.limit|api usage limits"
+)
 _CONTEXT = re.compile(
-    r"context.?(length|size|window)|exceed_context|maximum model length|max_model_len"
+    r"context.?(length|size|window|limit)|exceed_context|maximum model length|max_model_len"
     r"|(prompt|input) (is )?too (long|large)|request too large|input tokens exceed|input token count"
 )
 _FILTER = re.compile(r"content.(filter|policy|management)|invalid_prompt|was flagged|requires moderation")
-_KEY = re.compile(r"api.key.(not valid|invalid)|(invalid|incorrect).api.key")
+_KEY = re.compile(r"api.key.(not valid|invalid|expired)|(invalid|incorrect).api.key")
 _MODEL = re.compile(
     r"model_not_found|(invalid|unknown|not a valid) model|no models loaded|failed to load model"
     r"|model\b[^:]{0,100}(not found|does not exist)|requires more system memory"
@@ -91,7 +93,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 def diagnose_response(status: int, text: str, headers: Mapping[str, str]) -> Fault:
     details = _ECHO.sub("", text).lower()
     said = " ".join(_message(text).split()) or f"HTTP {status}"
-    return Fault(_by_status(status, details), said, details, _retry_after(headers))
+    return Fault(_by_status(status, details), said, details, _retry_after(headers, details))
 
 
 def redact(text: str, key: str = "") -> str:
@@ -137,7 +139,9 @@ def _by_cause(error: BaseException) -> Kind:
         return "down"
     if "Timeout" in names:
         return "timeout"
-    return "passing" if re.search("Connection|Transport|Payload|APIError|JSONDecodeError", names) else "other"
+    return (
+        "passing" if re.search("Connection|Transport|Payload|APIError|JSONDecodeError", names) else "garbled"
+    )
 
 
 def _message(text: str) -> str:
@@ -154,7 +158,9 @@ def _message(text: str) -> str:
     return _ECHO.sub("", text)
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
+def _retry_after(headers: Mapping[str, str], details: str) -> float | None:
+    if delay := re.search(r'"retrydelay": "(\d+(?:\.\d+)?)s"', details):  # Gemini's
+        return float(delay[1])
     try:
         if "retry-after-ms" in headers:
             return float(headers["retry-after-ms"]) / 1000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from folkmoot.models.thinking import spoken_part
-from folkmoot.models.voices import labels_in, speaks_as
+from folkmoot.models.voices import labels_in, speaks_as, starts_a_turn
 from folkmoot.records.text import estimate_tokens, sentences
 from folkmoot.records.turn import Mending, ToolCall
 
@@ -14,21 +14,22 @@ _QUOTES = {'"': '"', "“": "”", "«": "»", "「": "」"}
 _FINISHED = re.compile(r"[.!?…。！？؟।][\"'”’)*_」]*$")
 _NOT_AN_END = re.compile(r"(?:^\d+|\b(?:Mrs?|Ms|Dr|Prof|e\.g|i\.e))\.$")
 
-_MACHINE = (
-    r"(?:(?:AI |large |virtual )*(?:language model|AI assistant|AI model|chatbot)|AI|artificial intelligence)"
-)
+_MACHINE = r"(?:(?:AI |large |virtual )*(?:language model|chatbot)|(?:AI|artificial intelligence)"
+_MACHINE += r"(?: (?:assistant|model|system))?)"
 IS_A_MACHINE = re.compile(rf"\b(?:{_MACHINE}|robot|assistant)\W*$", re.IGNORECASE)
 _AS_AN_ASSISTANT = re.compile(
-    r"(?:^|[.!?]\s+)(?:(?:Sorry|I'm sorry|I apologi[sz]e|Well|However|But),? (?:but )?)?(?:"
-    rf"(?:As|Being|I(?: am|['’]m)) (?:just |only |merely )?an? {_MACHINE}"
-    r"(?=[,.;]| I\b| and\b| (?:developed|created|trained)\b)"
-    r"|How (?:can|may) I (?:assist|help) you today"
-    r"|I (?:can(?:['’]t|not)|am unable to) (?:assist|comply) with th"
-    r"|I (?:don['’]t|do not) have personal (?:opinions|beliefs|feelings)"
-    r"|Als (?:KI|KI-Sprachmodell|Sprachmodell) (?:habe|kann)|En tant (?:qu['’]IA|que modèle de langage),"
-    r"|Como (?:una? )?(?:IA|modelo de (?:lenguaje|linguagem)[^,]{0,20}),"
-    r"|作为(?:一个)?(?:AI|人工智能)(?:语言模型|助手)?，)",
-    re.IGNORECASE | re.MULTILINE,
+    # Outside quotation marks, and not as in "an AI and robotics researcher".
+    rf"(?<![\"“„«])\b(?:as|being|I(?: am|['’]m)(?: [\w-]+,)?) (?:just |only |merely )?an? {_MACHINE}"
+    r"(?=,? I\b|, my\b|,? (?:and I|developed|created|trained|made)\b)"
+    rf"|\bI(?: am|['’]m) (?:just |only |merely )?an? {_MACHINE}[,.]"
+    r"|^\W*(?:(?:I['’]m |I am )?sorry, (?:but )?)?"
+    r"I can(?:['’]t|not) (?:help|assist|comply) with th\w+(?: request)?\W*\Z"
+    r"|\bHow (?:can|may) I (?:assist|help) you today\?"
+    r"|\bAls (?:KI|KI-\w*modell|Sprachmodell) (?:habe|kann) ich"
+    r"|\bEn tant (?:qu['’]IA|que modèle de langage), je"
+    r"|\bComo (?:una? )?(?:IA|modelo de (?:lenguaje|linguagem)[^,]{0,20}), n[oã]"
+    r"|作为(?:一个)?(?:AI|人工智能)(?:语言模型|助手)?，我",
+    re.IGNORECASE,
 )
 
 
@@ -75,11 +76,11 @@ def _own_words(text: str, speaker: str, others: Sequence[str]) -> Reply:
         before = text[position : label.start].strip()
         if label.own:
             # Further on, a surname alone may be a heading, and any name may be part of a sentence.
-            if (kept or before) and (label.form == "surname" or text[label.end :].lstrip()[:1].islower()):
+            if (kept or before) and not starts_a_turn(label, text):
                 continue
             end, why = label.end, "the speaker's name"
         else:
-            resumes = next((each.start for each in later if each.own and each.form != "surname"), None)
+            resumes = next((each.start for each in later if each.own and starts_a_turn(each, text)), None)
             said = text[label.end : later[0].start if later else None]
             theirs, clear = speaks_as(label, said, speaker, own_turn_follows=resumes is not None)
             if not clear:

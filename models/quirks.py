@@ -27,6 +27,7 @@ _DISPENSABLE = {
     "temperature": "temperature",
     # After those, since a server may refuse one of them because the model is thinking.
     "thinking": "think|chat_template_kwargs",
+    "no_effort": r"(reasoning|effort).{0,80}\bnone\b|\bnone\b.{0,80}(reasoning|effort)|effort.{0,120}\blow\b",
     "reasoning_effort": "reasoning|effort|thinking.?level",
     "max_tokens": "max_(completion_)?tokens",
     "stream_options": "stream.options",
@@ -38,6 +39,7 @@ _HARMLESS = {
     "max_tokens",
     "stream_options",
     "thinking",
+    "no_effort",
     "cache_marks",
     SYSTEM_ROLE,
 }

@@ -17,7 +17,7 @@ __all__ = ["Asking", "send"]
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
-_TRIES = {"busy": 12, "passing": 8, "down": 4, "timeout": 2, "stale": 100}
+_TRIES = {"busy": 12, "passing": 8, "down": 4, "garbled": 3, "timeout": 2, "stale": 100}
 
 
 async def send(

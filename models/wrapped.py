@@ -50,4 +50,4 @@ def _resolved(model: Any) -> Any:
     """`init_chat_model` and `.configurable_fields()` may give a model that is yet to be chosen."""
     if type(model).__name__ == "_ConfigurableModel":
         return model._model()
-    return model.default if "default" in getattr(type(model), "model_fields", ()) else model
+    return model.prepare()[0] if "default" in getattr(type(model), "model_fields", ()) else model

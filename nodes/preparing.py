@@ -12,6 +12,7 @@ from folkmoot.engine.context import RunContext
 from folkmoot.nodes.casting import cast_personas
 from folkmoot.nodes.node import Update, settings_given, task_id
 from folkmoot.nodes.state import DeliberationState, Settled, merge_turns
+from folkmoot.nodes.table import Move
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
@@ -34,7 +35,10 @@ async def prepare(
     if "settled" in state:  # a user's own graph has come back here
         return await settle(state, context)
     asked = _asked(state, context)
-    if not isinstance(run := state.get("prepared"), Run):
+    run = state.get("prepared")
+    move = None  # a saved record may end in the middle of one
+    if not isinstance(run, Run):
+        move = Move()
         scenario = await asyncio.to_thread(_first_scenario, state, asked, context, built, changes)
         run = Run(scenario=scenario, turns=merge_turns([], [state.get("turns") or []]))
     with context.engine(run.scenario, Usage(), task_id()) as engine:
@@ -43,7 +47,8 @@ async def prepare(
     check_speakers(scenario, run.turns)
     return {
         **{key: getattr(run, key) for key in _FROM_A_RECORD},
-        **dict.fromkeys(("move", "concluded", "error")),
+        **dict.fromkeys(("concluded", "error")),
+        "move": move,
         "scenario": scenario,
         "settled": Settled(scenario=scenario, asked=asked),
         "turns": Overwrite(run.turns),

@@ -40,11 +40,13 @@ def _http(url: str) -> dict[str, Any]:
     return {"trust_env": not is_this_machine(url), "follow_redirects": False}
 
 
-def _openai_http(url: str) -> Any:
+def _openai_http(url: str, headers: dict[str, str] | None = None) -> Any:
     import httpx2
     import openai
 
-    return openai.DefaultAsyncHttpxClient(**_http(url), limits=httpx2.Limits(keepalive_expiry=4))
+    return openai.DefaultAsyncHttpxClient(
+        **_http(url), headers=headers, limits=httpx2.Limits(keepalive_expiry=4)
+    )
 
 
 def _openai_compatible(model: str, url: str, key: str) -> BaseChatModel:
@@ -56,14 +58,14 @@ def _openai_compatible(model: str, url: str, key: str) -> BaseChatModel:
     options: dict[str, Any] = {
         "api_key": key or "none",  # or the client would send OPENAI_API_KEY to whichever server this is
         "default_query": query,
-        "default_headers": {"api-key": key} if "api-version" in query else None,  # Azure's full URL
         "use_responses_api": None if url == OPENAI_URL else False,
         "timeout": openai.Timeout(None, connect=_CONNECT_SECONDS),
     }
     return ChatCompatible(
         model=model,
         base_url=base,
-        http_async_client=_openai_http(url),
+        # For Azure's full URL. In `default_headers` the key would be shown in traces.
+        http_async_client=_openai_http(url, {"api-key": key} if "api-version" in query else None),
         http_socket_options=(),
         openai_proxy=None,
         max_retries=0,

@@ -22,6 +22,8 @@ class ChatCompatible(ChatOpenAI):
             (message := body["choices"][0]["message"])["role"] = "assistant"
         except (LookupError, TypeError):
             raise Fault("passing", "the answer holds no completion") from None
+        if body["choices"][0].get("error"):
+            body["choices"][0]["finish_reason"] = "error"
         result = super()._create_chat_result(body, generation_info)
         result.generations[0].message.additional_kwargs |= _thinking(message)
         return result

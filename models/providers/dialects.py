@@ -1,5 +1,6 @@
 """How each kind of LangChain chat model is given a call's settings. What a user set on their own stands."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,6 +43,7 @@ _SAMPLING = (
     "max_tokens", "temperature", "top_p", "top_k", "min_p", "seed",
     "frequency_penalty", "presence_penalty", "repeat_penalty",
 )  # fmt: skip
+_THINKS_BY_EFFORT = re.compile(r"claude-[a-z]+-(?:4-[6-9]|[5-9])\b")  # earlier ones take a budget
 
 
 @dataclass
@@ -49,6 +51,7 @@ class Phrased:
     fields: Settings = field(default_factory=dict)  # for a copy of the model
     keywords: Settings = field(default_factory=dict)  # for its `ainvoke`
     lacking: set[str] = field(default_factory=set)  # the settings that it has no way to take
+    moved: set[str] = field(default_factory=set)  # bound keywords that are now among the others
 
 
 class Dialect:
@@ -71,10 +74,12 @@ class Dialect:
         taken = self.own | {*bound, *bound.get("extra_body", ()), *bound.get("options", ())}
         return {name: value for name, value in settings.items() if taken.isdisjoint(_NAMES.get(name, [name]))}
 
-    def thinking_tokens(self) -> int:
+    def thinking_tokens(self, bound: Settings) -> int:
         """What the user's own settings let it spend on thinking."""
-        budget = (getattr(self.chat, "thinking", None) or {}) if "thinking" in self.own else {}
-        return int(budget.get("budget_tokens", 0)) if isinstance(budget, dict) else 0
+        own = {name: getattr(self.chat, name, None) for name in self.own} | bound
+        thinking = own.get("thinking") or own.get("thinking_config")
+        budgets = [own, thinking if isinstance(thinking, dict) else {}]
+        return max(each.get(name) or 0 for each in budgets for name in ("budget_tokens", "thinking_budget"))
 
     def phrase(self, settings: Settings, bound: Settings) -> Phrased:
         phrased, known = Phrased(), type(self.chat).model_fields
@@ -123,10 +128,11 @@ class OpenAI(Dialect):
     def phrase(self, settings: Settings, bound: Settings) -> Phrased:
         """In `extra_body`, which goes out as it is: names stay, and cut-off JSON keeps its usage."""
         body, phrased = dict(settings), Phrased()
+        takes_none = body.pop("no_effort", False)
         if (thinking := body.pop("thinking", None)) is not None and not self.profile:
             body["chat_template_kwargs"] = {"enable_thinking": thinking}  # vLLM's and llama.cpp's switch
         if (level := body.pop("reasoning_effort", None)) and self.profile.get("reasoning_output", True):
-            body["reasoning_effort"] = self._level(level)
+            body["reasoning_effort"] = self._level("low" if level == "none" and not takes_none else level)
         if (
             body.pop("cache_marks", None)
             and self.cache_rule == "openai"
@@ -176,7 +182,7 @@ class Anthropic(Dialect):
             phrased.keywords["response_format"] = wanted
         if settings.get("thinking") is False:
             fields["thinking"] = {"type": "disabled"}
-        elif level and "max" in self.profile.get("reasoning_effort_levels", ["max"] * (not self.profile)):
+        elif level and _THINKS_BY_EFFORT.search(self.model):
             fields["reasoning_effort"] = "low" if level == "none" else level
             fields["thinking"] = {"type": "adaptive"} if settings.get("thinking") else None
         elif level and level != "none":
@@ -188,6 +194,9 @@ class Anthropic(Dialect):
 
 class Gemini(Dialect):
     separates_thinking = True
+
+    def ended(self, about: Mapping[str, Any]) -> bool:
+        return bool(about.get("finish_reason") or (about.get("prompt_feedback") or {}).get("block_reason"))
 
     def _add_the_rest(self, phrased: Phrased, settings: Settings) -> None:
         if wanted := settings.get("response_format"):
@@ -224,6 +233,8 @@ class Ollama(Dialect):
             name: getattr(self.chat, name) for name in self.own & Options.model_fields.keys()
         }
         keywords: Settings = {"options": options | bound.get("options", {})}
+        moved = bound.keys() & Options.model_fields.keys()
+        keywords["options"] |= {name: bound[name] for name in moved}
         if (wanted := settings.get("response_format")) and not (self.chat.format or "format" in bound):
             keywords["format"] = wanted["json_schema"]["schema"]
         if "gpt-oss" in self.model and (
@@ -232,9 +243,8 @@ class Ollama(Dialect):
             keywords["reasoning"] = "low" if level == "none" else level
         elif "thinking" in settings:
             keywords["reasoning"] = settings["thinking"]
-        return Phrased(
-            {}, keywords, set() if "reasoning" in keywords else settings.keys() & {"reasoning_effort"}
-        )
+        lacking = set() if "reasoning" in keywords else settings.keys() & {"reasoning_effort"}
+        return Phrased({}, keywords, lacking, moved)
 
     def ended(self, about: Mapping[str, Any]) -> bool:
         return bool(about.get("done"))

@@ -182,3 +182,11 @@ def test_a_users_interrupts_are_put_to_ask_once_even_across_days(server, town):
         ("Ben", "Be brief."),
     ]
     assert len(server.requests) == run.usage.calls == 4
+
+
+def test_a_starting_word_from_the_chair_is_seen_and_silences_no_remark(town):
+    graph = build_deliberation(
+        town, turns=1, moderator=lambda t: Move(speakers=t.names[0], remark=t.turns[0].text)
+    )
+    state = graph.invoke({"turns": [{"speaker": "Chair", "kind": "moderator", "text": "Order."}]})
+    assert [turn.text for turn in state["turns"][:2]] == ["Order.", "Order."]

@@ -6,6 +6,7 @@ import pytest
 from langchain.chat_models import init_chat_model
 from langchain_anthropic import ChatAnthropic
 from langchain_core.runnables import RunnableLambda
+from langchain_core.tracers.context import collect_runs
 from langchain_google_genai import ChatGoogleGenerativeAI
 from langchain_ollama import ChatOllama
 from langchain_openai import AzureChatOpenAI, ChatOpenAI
@@ -200,3 +201,25 @@ def test_the_marks_reach_the_providers_own_api(town, services, kind, mark):
     body = services.seen[-1].body
     *_, turn, tail = (body.get("input") or body["messages"])[-1]["content"]
     assert "Trams it is." in turn["text"] and mark in turn and mark not in tail
+
+
+def test_no_key_is_in_a_trace(run, services, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", services.url + AZURE)
+    monkeypatch.setenv("OPENAI_API_KEY", services.key)
+    with collect_runs() as collected:
+        run().say()
+    [traced] = collected.traced_runs
+    assert "Trams it is." in str(traced.outputs) and services.key not in str(
+        [traced.serialized, traced.extra]
+    )
+
+
+def test_keywords_that_are_bound_to_a_model_keep_their_meaning(run, services):
+    ollama = OBJECTS["ollama"](services.url, services.key).bind(temperature=0.1, stop=["ZZ"])
+    claude = OBJECTS["anthropic"](services.url, services.key).bind(
+        thinking={"type": "enabled", "budget_tokens": 9000}
+    )
+    for chat in (ollama, claude):
+        run(objects={"mine": chat}).say(model="mine")
+    assert services.seen[0].body["options"].items() >= {"temperature": 0.1, "stop": ["ZZ"]}.items()
+    assert services.seen[1].body["max_tokens"] == 9300

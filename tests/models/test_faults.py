@@ -201,3 +201,24 @@ def test_thinking_that_was_asked_for_outlasts_a_temperature(run):
     with ScriptedServer(lambda request: refusal if "temperature" in request.body else None) as server:
         run().say(reasoning="low")
     assert server.requests[-1].body["chat_template_kwargs"] == {"enable_thinking": True}
+
+
+def test_where_no_effort_is_refused_the_lowest_is_asked_for(run):
+    refusal = Failure(
+        400, "'reasoning_effort' does not support 'none'. Supported values are 'low' and 'high'."
+    )
+    with ScriptedServer(
+        lambda request: refusal if request.body["reasoning_effort"] == "none" else None
+    ) as server:
+        run().say()
+    assert [request.body["reasoning_effort"] for request in server.requests] == ["none", "low"]
+
+
+@pytest.mark.parametrize(
+    "ending", [{"error": {"code": 502}}, {"finish_reason": "insufficient_system_resource"}]
+)
+def test_a_reply_that_ends_in_a_fault_is_no_turn(run, in_order, ending):
+    with ScriptedServer(
+        in_order(Raw({"choices": [{"message": {"content": "We should"}, **ending}]}), "Yes.")
+    ):
+        assert run().say().text == "Yes."

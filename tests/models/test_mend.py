@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from folkmoot.models.mend import mend, whole_sentences
+from folkmoot.models.mend import mend, speaks_as_an_assistant, whole_sentences
 from folkmoot.records.text import words
 
 OTHERS = ["Ben Okafor", "Dr. Zoë (Z+) Müller", "李明", "No", "Moderator"]
@@ -161,3 +161,58 @@ def test_no_word_of_ordinary_prose_goes_unrecorded(pieces, cut_off, most_tokens)
     reply = mend(text, "Ana Ruiz", OTHERS, cut_off=cut_off, most_tokens=most_tokens)
     accounted = " ".join([reply.text, *(each.text for each in reply.mended)])
     assert sorted("".join(words(accounted))) == sorted("".join(words(text)))
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "<|inner_prefix|>Hide it.<|inner_suffix|>I object.",
+        '<inner_monologue>Hide it.</inner_monologue><think type="x">Hm.</think>Final Answer: I object.',
+        "<mm:think>Hide <reflection>hm</reflection> it.</mm:think>I object.",
+        "```thinking\nHide it.\n```\nI object.",
+        '<details type="reasoning" done="true">Hide it.</details>I object.',
+        "*Thinking...*\n\n> Hide it.\n>\n> Yes.\n\nI object.",
+        "analysis We need to hide it. assistant final I object.",
+        "I object. <think>Hide <reflection>hm</reflection> it and",
+        'I object.\n<tool_call>{"name": "x"}</tool_call>',
+        "<|im_start|>assistant I object.<|im_end|",
+        "I object.\nUser: I see.\nAssistant: Good.",
+    ],
+)
+def test_other_servers_forms_go_too(raw):
+    assert mend_speech(raw, "Ana Ruiz", OTHERS) == "I object."
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "Plan: close two streets in May.\nCost: 40k.\nOutput: cleaner air by June.",
+        "Analysis: the ban costs shops.\n\nResponse: we should phase it in.",
+        "The report [analysis] shows a fall. Models print a <think> tag before they answer.",
+        "Here is where we stand:\nBen: wants buses.\nZoë: wants bikes.\nAna: wants parking.\nSo let us vote.",
+        "I object.\n\n> Ben Okafor: I promise no fees.\n\nThat was a lie.",
+        "Three issues.\n\nOkafor: We cannot afford it.\n\nSafety: It is poor.",
+        "I have one question. Ben: I want to know who pays.",
+        "Respondo a los dos.\n\nBen Okafor: Tienes razón.",
+    ],
+)
+def test_lists_quotations_and_headings_stay(speech):
+    assert mend_speech(speech, "Ana Ruiz", OTHERS) == speech
+
+
+@pytest.mark.parametrize(
+    ("text", "as_an_assistant"),
+    [
+        ("*As an AI language model, I hold no views.*", True),
+        ("I'm Claude, an AI assistant made by Anthropic.", True),
+        ("A great question, but as an AI, I have no opinions.", True),
+        ("I'm sorry, but I can't help with that.", True),
+        ("Als KI-Modell habe ich keine Meinung.", True),
+        ("I cannot comply with this ban, my shop would close.", False),
+        ("As an AI and robotics researcher, I back the ban.", False),
+        ("I don't have personal feelings against Ben.", False),
+        ("It was sold as an AI, and it is a toy.", False),
+    ],
+)
+def test_an_assistants_words_are_told_from_a_personas(text, as_an_assistant):
+    assert speaks_as_an_assistant(text) == as_an_assistant
