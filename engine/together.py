@@ -9,11 +9,17 @@ T = TypeVar("T")
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
     """The results in order. A failure waits for the rest to finish, since their calls are paid for."""
+    from langgraph.errors import GraphInterrupt
+
     pending = list(work)
     if len(pending) == 1:
         return [await pending[0]]
     results: list[T] = []
-    for outcome in await asyncio.gather(*pending, return_exceptions=True):
+    outcomes = await asyncio.gather(*pending, return_exceptions=True)
+    if pauses := [each for each in outcomes if isinstance(each, GraphInterrupt)]:
+        # As one, so that LangGraph wants to be told which of them an answer is for.
+        raise GraphInterrupt([question for each in pauses for question in each.args[0]])
+    for outcome in outcomes:
         if isinstance(outcome, BaseException):
             raise outcome
         results.append(outcome)

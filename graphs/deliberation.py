@@ -54,7 +54,7 @@ def _afresh(state: dict[str, Any], config: RunnableConfig) -> str | Send:
     if not read(["settled"], False):
         return "prepare"
     given = read([START], False).get(START, {})
-    return Send("prepare", {"topic": state.get("topic")} | given)
+    return Send("prepare", {"topic": None} | given)
 
 
 def _after_preparing(state: DeliberationState) -> str:
@@ -74,8 +74,7 @@ _AFTER_MODERATING = RunnableLambda(_after_moderating, _without_a_thread)
 
 
 def _after_closing(state: DeliberationState) -> str:
-    wanted = state["scenario"].decision != "none" or state["scenario"].poll
-    return "decide" if wanted and not state["decision"] and not state["error"] else "judge"
+    return "decide" if state["scenario"].decides and not state["decision"] and not state["error"] else "judge"
 
 
 def _after_judging(state: DeliberationState) -> str:

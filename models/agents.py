@@ -6,10 +6,9 @@ from typing import Any
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.outputs import LLMResult
-from langchain_core.runnables import Runnable, RunnableConfig, ensure_config
-from langchain_core.runnables.config import merge_configs
-from langgraph.runtime import Runtime
+from langchain_core.runnables import Runnable
 
+from folkmoot.models.users_code import at_place, invoke
 from folkmoot.records.errors import FolkmootError, blaming
 from folkmoot.records.journal import Call
 from folkmoot.records.turn import ToolCall
@@ -33,11 +32,14 @@ class _Meter(BaseCallbackHandler):
 
 
 async def call_agent(agent: Runnable[Any, Any], place: str, request: dict[str, Any]) -> Call:
+    return await at_place(place, lambda: _call(agent, place, request))
+
+
+async def _call(agent: Runnable[Any, Any], place: str, request: dict[str, Any]) -> Call:
     culprit, meter = f"The {request['model'].replace(':', ' ', 1)}", _Meter()
-    config = without_our_context({"callbacks": [meter]})
     plain = [message | {"content": str(message["content"])} for message in request["messages"]]
     with blaming(culprit):
-        result = await agent.ainvoke({"messages": convert_to_messages(plain)}, config)
+        result = await invoke(agent, {"messages": convert_to_messages(plain)}, {"callbacks": [meter]})
     try:
         written = _since_the_task(convert_to_messages(_as_list(result)), request["messages"][-1]["content"])
     except (KeyError, TypeError, ValueError, NotImplementedError):
@@ -51,16 +53,6 @@ async def call_agent(agent: Runnable[Any, Any], place: str, request: dict[str, A
         usage=meter.usage,
         tool_calls=_tools(written),
     )
-
-
-def without_our_context(more: RunnableConfig | None = None) -> RunnableConfig:
-    """What a user's code runs under. It would inherit our context, which leads to everyone's private text."""
-    config = merge_configs(ensure_config(), more)
-    config["configurable"] = {
-        key: value.override(context=None) if isinstance(value, Runtime) else value
-        for key, value in config["configurable"].items()
-    }
-    return config
 
 
 def _as_list(result: Any) -> Sequence[Any]:

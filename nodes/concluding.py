@@ -8,18 +8,28 @@ from folkmoot.engine.progress import Progress
 from folkmoot.models.errors import CapReached, NoAnswer
 from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.node import Graph, Update, run_subgraph
-from folkmoot.nodes.state import DeliberationState, fingerprint, outdated_by_turns, record_of
+from folkmoot.nodes.state import AGAIN, DeliberationState, fingerprint, outdated_by_turns, record_of
 from folkmoot.records.decision import Decision
 from folkmoot.records.turn import Turn, next_id
 
 
 async def close(state: DeliberationState, engine: Engine) -> Update:
-    """Closing statements, which each persona makes without hearing the others'."""
-    turns = state["turns"]
-    if not engine.scenario.closing or (turns and turns[-1].kind == "closing"):
-        return {}
+    try:
+        closings = await _closing_statements(engine, state["turns"]) if engine.scenario.closing else []
+    except CapReached as reached:
+        return {"error": f"No closing statements: {reached}"}
+    update = {"turns": closings, **outdated_by_turns(state)} if closings else {}
+    if state["concluded"] is None:
+        update["concluded"] = fingerprint(engine.scenario, [*state["turns"], *closings], state.get("topic"))
+    return update
+
+
+async def _closing_statements(engine: Engine, turns: list[Turn]) -> list[Turn]:
+    """Of those who have yet to make theirs, each without hearing the others'."""
     progress = Progress.of(engine.scenario, turns)
-    ids = dict(zip(progress.present, count(next_id(turns))))
+    since = progress.floor[-1].id if progress.floor else 0
+    closed = {turn.speaker for turn in turns if turn.kind == "closing" and turn.id > since}
+    ids = dict(zip((name for name in progress.present if name not in closed), count(next_id(turns))))
 
     async def statement(speaker: Participant) -> Turn:
         name = str(speaker.name)
@@ -34,15 +44,12 @@ async def close(state: DeliberationState, engine: Engine) -> Update:
         return turn
 
     speakers = [participant_for(engine, turns, name, f"closing/{ids[name]}") for name in ids]
-    try:
-        return {"turns": await each_of(speakers, statement), **outdated_by_turns(state)}
-    except CapReached as reached:
-        return {"error": f"No closing statements: {reached}"}
+    return await each_of(speakers, statement)
 
 
 async def decide(state: DeliberationState, engine: Engine, deciding: Graph) -> Update:
     scenario = engine.scenario
-    if scenario.decision == "none" and not scenario.poll:
+    if not scenario.decides:
         return {}
     opened = Decision(method=scenario.decision, options=scenario.options, polls=state["polls"])
     context = DecisionContext(engine, state["turns"])
@@ -58,11 +65,11 @@ async def judge(state: DeliberationState, engine: Engine, judging: Graph) -> Upd
     if engine.scenario.judges:
         found = await run_subgraph(judging, {"run": record_of({**state, "concluded": None})}, engine)
         update = {"scores": found["scores"], "judgings": found["judgings"]}
-    if state["concluded"] is None:
+    if state["concluded"] in (None, AGAIN) or (state["concluded"] and not state["decision"]):
         update["concluded"] = fingerprint(engine.scenario, state["turns"], state.get("topic"))
     return update
 
 
 def reopen(state: DeliberationState) -> Update:
     """After an edit, the discussion may have to go on, and is decided and judged again."""
-    return dict.fromkeys(("ended_by", "concluded", "error")) | outdated_by_turns(state)
+    return {"ended_by": None, "error": None, "concluded": AGAIN} | outdated_by_turns(state)

@@ -9,13 +9,13 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda, ensure_config
 from langchain_core.runnables.config import patch_config, var_child_runnable_config
 from langgraph.checkpoint.base import BaseCheckpointSaver
-from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
 
 from folkmoot.config.forms import SettingsForm
 from folkmoot.engine.context import RunContext
+from folkmoot.models.users_code import durability
 
 Update = dict[str, Any]
 Graph = CompiledStateGraph[Any, Any, Any, Any]
@@ -77,9 +77,7 @@ def task_id() -> str:
 
 
 async def run_subgraph(graph: Graph, state: Any, context: object) -> Any:
-    """With one checkpoint as it ends, which keeps a database small."""
-    saves = get_config()["configurable"].get(CONFIG_KEY_CHECKPOINTER)  # without one, LangGraph would warn
-    return await graph.ainvoke(state, context=context, durability="exit" if saves else None)
+    return await graph.ainvoke(state, context=context, durability=durability())
 
 
 def opening_into(graph: Graph | None, node: Callable[[Any, Any], Awaitable[Any]]) -> Any:

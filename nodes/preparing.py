@@ -48,6 +48,7 @@ async def prepare(
     return {
         **{key: getattr(run, key) for key in _FROM_A_RECORD},
         **dict.fromkeys(("concluded", "error")),
+        **({"topic": state["topic"]} if "topic" in state else {}),  # in place of an earlier run's
         "move": move,
         "scenario": scenario,
         "settled": Settled(scenario=scenario, asked=asked),
@@ -58,7 +59,7 @@ async def prepare(
 
 
 def _asked(state: DeliberationState, context: RunContext) -> dict[str, Any]:
-    asked = settings_given(Settings) | ({"topic": state["topic"]} if state.get("topic") else {})
+    asked = ({"topic": state["topic"]} if state.get("topic") else {}) | settings_given(Settings)
     return {
         key: context.adopt(key, value, trusted=False) for key, value in asked.items() if key != "step_through"
     }
@@ -88,8 +89,8 @@ async def settle(state: DeliberationState, context: RunContext) -> Update:
     new = {key: value for key, value in asked.items() if settled.asked.get(key) != value}
     if state["scenario"] is old and not new:
         return {}
-    if new.keys() & _SOURCES:
-        raise InputError("This thread began with another scenario. Start a new one, or edit its `scenario`.")
+    if new.keys() & _SOURCES or isinstance(state["scenario"], str):
+        raise InputError("This thread began with another scenario. Start a new one, or edit single keys.")
     edited = Scenario.model_validate(state["scenario"])
     if not (changes := as_changes(edited.changes_from(old) | new)):
         return {}

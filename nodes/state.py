@@ -14,6 +14,7 @@ from folkmoot.nodes.table import Move
 from folkmoot.records.base import Record, digest
 from folkmoot.records.decision import Ballot, Decision
 from folkmoot.records.document import Document
+from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.run import Amendment, Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
@@ -21,6 +22,8 @@ from folkmoot.records.turn import Turn, next_id
 from folkmoot.records.usage import Usage
 
 Written = Turn | Mapping[str, Any]
+
+AGAIN = "again"  # `concluded` after reopening, so that a node which edits turns cannot reopen for ever
 
 # What the runner has already worked out. It lasts one step, so that a thread never takes it up twice.
 Prepared = Annotated[SkipJsonSchema[Any], EphemeralValue]
@@ -31,16 +34,28 @@ def merge_turns(turns: Sequence[Turn], writes: Sequence[Sequence[Written] | Writ
     merged = [turn if isinstance(turn, Turn) else Turn.model_validate(turn) for turn in turns]
     for write in writes:
         for given in [write] if isinstance(write, Turn | Mapping) else write:
-            fields = {key: value for key, value in dict(given).items() if key in Turn.model_fields}
+            fields = _known_keys(given)
             turn_id = int(fields.setdefault("id", next_id(merged)))
             place = bisect_left(merged, turn_id, key=lambda turn: turn.id)
             if place < len(merged) and (old := merged[place]).id == turn_id:
                 merged[place] = old.revised(fields)
             else:
+                if missing := {"speaker", "text"} - fields.keys():
+                    raise InputError(
+                        f"There is no turn {turn_id} yet, and a new one needs its {min(missing)}."
+                    )
                 if "round" not in fields:
                     fields["round"] = _likely_round(merged[:place], fields)
                 merged.insert(place, Turn.model_validate(fields))
     return merged
+
+
+def _known_keys(turn: Written) -> dict[str, Any]:
+    if isinstance(turn, Turn):
+        return {key: getattr(turn, key) for key in Turn.model_fields}
+    if unknown := turn.keys() - Turn.model_fields.keys():
+        raise InputError(f"A turn has no key '{min(unknown)}'. {suggest(min(unknown), Turn.model_fields)}")
+    return dict(turn)
 
 
 def _likely_round(earlier: list[Turn], fields: Mapping[str, Any]) -> int:
@@ -102,12 +117,13 @@ def outdated_by_turns(state: DeliberationState) -> dict[str, Any]:
 
 
 def fingerprint(scenario: Scenario, turns: Sequence[Turn], topic: str | None) -> str:
-    said = [(turn.speaker, turn.kind, turn.text) for turn in turns]
+    """Without remarks, which a user's node may well add at the end."""
+    said = [(turn.speaker, turn.kind, turn.text) for turn in turns if turn.kind != "moderator"]
     return digest([scenario.model_dump(mode="json"), topic, said])[:16]
 
 
 def edited_since_the_end(state: Mapping[str, Any]) -> bool:
-    if (concluded := state.get("concluded")) is None:
+    if (concluded := state.get("concluded")) in (None, AGAIN):
         return False
     scenario, turns = Scenario.model_validate(state["scenario"]), merge_turns(state["turns"], [])
     return bool(concluded != fingerprint(scenario, turns, state.get("topic")))
@@ -122,7 +138,6 @@ def record_of(state: Mapping[str, Any]) -> Run:
     if edited_since_the_end(state):
         run.decision, run.scores, run.judgings = None, [], []
         run.error = "It was edited after its end. Invoke the graph again, with None as the input."
-    run.status = (
-        "complete" if run.ended_by and not run.error and "__interrupt__" not in state else "incomplete"
-    )
+    waiting = "__interrupt__" in state or (run.scenario.decides and not run.decision)
+    run.status = "complete" if run.ended_by and not run.error and not waiting else "incomplete"
     return run

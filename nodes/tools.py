@@ -15,11 +15,11 @@ from pydantic import BaseModel, create_model
 
 from folkmoot.engine.together import together
 from folkmoot.engine.turn_context import Draft, TurnContext, failed, spoken
-from folkmoot.models.agents import without_our_context
 from folkmoot.models.answers import read_answer
 from folkmoot.models.errors import ContextFull, NoAnswer
 from folkmoot.models.mend import Reply
 from folkmoot.models.providers.catalogue import is_embedded
+from folkmoot.models.users_code import at_place, invoke
 from folkmoot.records.journal import BROKEN, Call
 from folkmoot.records.turn import ToolCall
 
@@ -92,13 +92,14 @@ def _as_tool(given: Any) -> BaseTool:
 async def _made(call: ToolCall, tools: dict[str, BaseTool], turn: TurnContext, number: int) -> ToolCall:
     journal, place = turn.participant.engine.journal, f"{turn.participant.place}/tool/{number}"
     request = {"tool": call.name, "arguments": call.arguments}
-    if not (done := journal.find(place, request)):
+
+    async def make() -> Call:
         text, worked = await _run(call, tools)
-        text = text.encode(errors="ignore").decode()
-        done = Call(
-            place=place, request=request, reply=text, model="tool", finish_reason=None if worked else BROKEN
-        )
-        journal.add(done)
+        reply, ending = text.encode(errors="ignore").decode(), None if worked else BROKEN
+        return Call(place=place, request=request, reply=reply, model="tool", finish_reason=ending)
+
+    if not (done := journal.find(place, request)):
+        journal.add(done := await at_place(place, make))
     result = done.reply[:LONGEST_RESULT] + " [cut]" * (len(done.reply) > LONGEST_RESULT)
     return call.model_copy(update={"result": result, "failed": done.finish_reason == BROKEN})
 
@@ -108,7 +109,7 @@ async def _run(call: ToolCall, tools: dict[str, BaseTool]) -> tuple[str, bool]:
         return f"There is no such tool. There are: {', '.join(tools)}.", False
     asked = {"type": "tool_call", "id": "1", "name": call.name, "args": deepcopy(call.arguments)}
     try:
-        result = await tools[call.name].ainvoke(asked, without_our_context())
+        result = await invoke(tools[call.name], asked)
     except GraphBubbleUp:  # it asks a person
         raise
     except Exception as error:  # noqa: BLE001 (the persona is told, and takes its turn all the same)

@@ -39,7 +39,8 @@ async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Gra
     async def draft_of(speaker: Participant) -> Any:
         return await run_subgraph(persona_turn, {}, contexts[speaker])
 
-    drafts = zip(await each_of(list(contexts), draft_of), contexts.values(), strict=True)
+    made = [await draft_of(each) for each in contexts] if pauses else await each_of(list(contexts), draft_of)
+    drafts = zip(made, contexts.values(), strict=True)
     taken = [
         turn_from(draft, context, move, at) for at, (draft, context) in enumerate(drafts, next_id(turns))
     ]

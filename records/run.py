@@ -46,6 +46,7 @@ class Run(Record):
     imported_from: str | None = None  # the format of the file, never its name
     scenario: Scenario  # as it stood in the end
     parent: Parent | None = None
+    own_graph: bool = False  # it ran on a graph of the user's own
     amendments: list[Amendment] = []
     turns: list[Turn] = []
     decision: Decision | None = None
@@ -67,7 +68,6 @@ class Run(Record):
         made = [
             Amendment(at=at, key=key, before=before[key], after=after)
             for key, after in scenario.changes_from(self.scenario).items()
-            if self.turns
         ]
         return self.model_copy(update={"scenario": scenario, "amendments": [*self.amendments, *made]})
 

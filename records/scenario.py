@@ -118,6 +118,10 @@ class Scenario(Form):
         """How many turns the participants may take, closing statements aside."""
         return min(self.rounds * self.size, self.turns or self.rounds * self.size)
 
+    @property
+    def decides(self) -> bool:
+        return self.decision != "none" or self.poll
+
     def persona(self, name: str) -> Persona:
         return next(persona for persona in self.cast if persona.name == name)
 

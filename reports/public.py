@@ -48,7 +48,7 @@ def public_run(run: Run) -> Run:
     own = {choice.name.rpartition(":")[2] for choice in run.scenario.judges if ":" in choice.name}
     unsighted = _SEE_ONLY_THE_TRANSCRIPT - own
     return Run(
-        **run.model_dump(include={"status", "simulated", "imported_from", "ended_by", "usage"}),
+        **run.model_dump(include={"status", "simulated", "imported_from", "own_graph", "ended_by", "usage"}),
         scenario=_scenario(run.scenario),
         parent=run.parent and Parent(run="", at=run.parent.at, digest=""),
         amendments=[_amendment(each) for each in run.amendments],

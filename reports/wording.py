@@ -133,6 +133,8 @@ def history(run: Run) -> list[str]:
         return short(str(name), 80) if isinstance(name, str | int | float) else ""
 
     lines = []
+    if run.own_graph:
+        lines.append("It ran on a graph of its author's own.")
     if parent := run.parent:
         lines.append(f"A fork of {parent.run or 'another run'}, after its turn {parent.at}.")
     for each in run.amendments:

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from folkmoot.config.objects import CODE
-from folkmoot.config.scenarios import ScenarioSource, changes_from, set_up
+from folkmoot.config.scenarios import Change, ScenarioSource, Setup, changes_from, set_up
 from folkmoot.engine.progress import Progress
 from folkmoot.records.base import digest
 from folkmoot.records.errors import FolkmootError, InputError
-from folkmoot.records.run import Run
-from folkmoot.records.scenario import STOPS
+from folkmoot.records.run import Amendment, Run
+from folkmoot.records.scenario import STOPS, Scenario
 from folkmoot.records.turn import Turn
 from folkmoot.runner.driver import Ask, OnState, adrive, ask_at_the_keyboard, drive
 from folkmoot.runner.folder import RUNS
@@ -48,7 +49,7 @@ def deliberate(
     `on_turn` gets each new turn as it comes. `ask` answers for a person who moderates or plays a persona.
     `graph` is your own, such as one from `deliberation_builder`.
     """
-    with Deliberating.of(scenario, graph, changes).open(out) as current:
+    with Deliberating.of(partial(set_up, scenario), graph, changes_from(changes)).open(out) as current:
         drive(current, ask, each_new_turn(current, on_turn))
     return SavedRun.of(current.run, current.folder)
 
@@ -63,7 +64,7 @@ async def adeliberate(
     **changes: Any,
 ) -> SavedRun:
     """The async twin of `deliberate`."""
-    with Deliberating.of(scenario, graph, changes).open(out) as current:
+    with Deliberating.of(partial(set_up, scenario), graph, changes_from(changes)).open(out) as current:
         await adrive(current, ask, each_new_turn(current, on_turn))
     return SavedRun.of(current.run, current.folder)
 
@@ -88,11 +89,12 @@ class Deliberating(Work):
 
     @classmethod
     def of(
-        cls, scenario: ScenarioSource, graph: "OwnGraph | None", changes: dict[str, Any]
+        cls, set_up: Callable[..., Setup], graph: "OwnGraph | None", changes: list[Change]
     ) -> "Deliberating":
+        """`set_up` gets the keywords that the graph was built with, and then the changes."""
         compiled: Any = graph.compile() if graph and hasattr(graph, "compile") else graph
         built_with = getattr(compiled.builder, "changes", ()) if compiled else ()
-        return cls(set_up(scenario, *built_with, *changes_from(changes)), compiled)
+        return cls(set_up(*built_with, *changes), compiled)
 
     @contextmanager
     def open(self, out: str | Path | None) -> Iterator[OpenRun]:
@@ -108,14 +110,18 @@ class Deliberating(Work):
 
     def begin(self) -> Run:
         scenario, inherited = self.setup.scenario, self.setup.inherited
-        return inherited.amended(scenario) if inherited else Run(scenario=scenario)
+        run = inherited.amended(scenario) if inherited else Run(scenario=scenario)
+        return run.model_copy(update={"own_graph": bool(self.graph)})
 
     def differences(self, saved: Run) -> list[str]:
         if saved.imported_from:
             return ["origin (it is an imported transcript)"]
         if _origin(saved) != _origin(self.setup.inherited):
             return ["point to fork at, or edit" if saved.parent and self.setup.inherited else "origin"]
-        new, old = self.setup.scenario.essence(), saved.scenario.essence()
+        if saved.own_graph and not self.graph:
+            return ["graph (give yours again)"]
+        began = _with(saved.scenario, {each.key: each.before for each in reversed(_made_under_way(saved))})
+        new, old = self.setup.scenario.essence(), began.essence()
         if saved.status == "incomplete":  # a plug-in that failed may be mended, and the run go on
             for essence in (new, old):
                 essence["digests"] = {
@@ -126,7 +132,8 @@ class Deliberating(Work):
         ]
 
     def go_on(self, saved: Run, folder: Path) -> Run:
-        scenario, turns = self.setup.scenario, list(saved.turns)
+        scenario = _with(self.setup.scenario, {each.key: each.after for each in _made_under_way(saved)})
+        turns = list(saved.turns)
         if saved.scenario.cast_by_model:
             scenario = scenario.model_copy(
                 update={"personas": saved.scenario.personas, "cast_by_model": True}
@@ -145,6 +152,7 @@ class Deliberating(Work):
         # A discussion that ended of itself stays ended, unless more of it is asked for.
         reopened = scenario.turn_limit != saved.scenario.turn_limit or (moved and saved.ended_by in STOPS)
         update = {"scenario": scenario, "turns": turns, "status": "incomplete", "error": None}
+        update["own_graph"] = bool(self.graph)
         return saved.model_copy(update=update | ({"ended_by": None, "decision": None} if reopened else {}))
 
     def start(self, run: Run) -> tuple["Graph", State]:
@@ -192,3 +200,12 @@ class Deliberating(Work):
 def _origin(run: Run | None) -> tuple[int, str] | None:
     """The same wherever the parent has been moved to."""
     return (run.parent.at, run.parent.digest) if run and run.parent else None
+
+
+def _made_under_way(run: Run) -> list[Amendment]:
+    """By the nodes of a user's graph, and not by asking for a fork."""
+    return [each for each in run.amendments if not run.parent or each.at > run.parent.at]
+
+
+def _with(scenario: Scenario, keys: dict[str, Any]) -> Scenario:
+    return Scenario.model_validate(scenario.model_dump(mode="json") | keys) if keys else scenario

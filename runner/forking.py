@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from folkmoot.config.forks import ForkPoint
 from folkmoot.config.scenarios import Change, changes_from
@@ -18,6 +18,9 @@ from folkmoot.runner.open_run import OpenRun
 from folkmoot.runner.saved import SavedRun
 from folkmoot.runner.work import nothing_paid
 
+if TYPE_CHECKING:
+    from folkmoot.runner.deliberating import OwnGraph
+
 _BEFORE_ANY_TURN = "decision/0/"  # the places of the first poll
 
 
@@ -29,13 +32,14 @@ def fork(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
+    graph: "OwnGraph | None" = None,
     **changes: Any,
 ) -> SavedRun:
     """Keep a run's turns up to the id `at`, and go on from there. The run itself is left as it is.
 
     `edit` gives kept turns new words, by id. The other keywords are as in `deliberate`.
     """
-    with open_fork(run, at, edit, out, changes_from(changes)) as current:
+    with open_fork(run, at, edit, out, changes_from(changes), graph) as current:
         drive(current, ask, each_new_turn(current, on_turn))
     return SavedRun.of(current.run, current.folder)
 
@@ -48,10 +52,11 @@ async def afork(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
+    graph: "OwnGraph | None" = None,
     **changes: Any,
 ) -> SavedRun:
     """The async twin of `fork`."""
-    with open_fork(run, at, edit, out, changes_from(changes)) as current:
+    with open_fork(run, at, edit, out, changes_from(changes), graph) as current:
         await adrive(current, ask, each_new_turn(current, on_turn))
     return SavedRun.of(current.run, current.folder)
 
@@ -63,11 +68,14 @@ def open_fork(
     edit: Mapping[Any, str] | None,
     out: str | Path | None,
     changes: list[Change],
+    graph: "OwnGraph | None" = None,
 ) -> Iterator[OpenRun]:
     point = Document({"fork": run, "at": at, "edit": edit}, "the fork").validate(ForkPoint).opened()
     if out and point.folder and Path(out).expanduser().resolve() == point.folder.resolve():
         raise InputError(f"{out} is the run that is forked. Use another --out.")
-    with Deliberating(point.set_up(*changes)).open(out) as current:
+    if point.parent.own_graph and not graph:
+        raise InputError("the run had a graph of your own. Give it again, as graph= in Python.")
+    with Deliberating.of(point.set_up, graph, changes).open(out) as current:
         if point.folder and current.run.scenario.poll and nothing_paid(current.run, current.folder):
             for call in read_journal(point.folder):  # free, where the fork would ask just the same
                 if call.place.startswith(_BEFORE_ANY_TURN):

@@ -45,6 +45,8 @@ def _scenarios(study: Study, file: StudyFile) -> Iterator[Named]:
         at = ("scenario", place) if isinstance(document.data["scenario"], list) else ("scenario",)
         own_name = f"scenario-{place + 1}" if place else "scenario"
         if fork := _fork(given, file, at):
+            if fork.parent.own_graph:
+                raise document.error("that run had a graph of your own, which a study cannot use.", *at)
             yield Named(fork.name, fork)
         elif isinstance(given, str | Path):
             try:

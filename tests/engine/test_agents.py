@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.runnables import RunnableLambda
 from langchain_openai import ChatOpenAI
@@ -12,7 +13,16 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import interrupt
 
-from folkmoot import FolkmootError, InputError, Persona, Scenario, build_deliberation, deliberate, report
+from folkmoot import (
+    FolkmootError,
+    InputError,
+    Persona,
+    Scenario,
+    build_deliberation,
+    deliberate,
+    fork,
+    report,
+)
 
 
 def agent_of(step):
@@ -102,3 +112,35 @@ def test_an_agent_may_ask_a_person_and_may_be_async_under_invoke(town):
 def test_a_faulty_agent_is_named(town, agent, message):
     with pytest.raises(FolkmootError, match=message):
         seat(town, agent)
+
+
+@pytest.mark.parametrize("wrap", [agent_of, RunnableLambda])
+def test_agents_that_pause_together_each_get_their_own_answer_once(town, wrap):
+    asked = []
+
+    def asking(name):
+        return wrap(lambda state: {"messages": [AIMessage(interrupt(name))]})
+
+    agents = {"personas.0.agent": asking("Ana"), "personas.1.agent": asking("Ben")}
+    run = deliberate(
+        town,
+        moderator="simultaneous",
+        rounds=1,
+        closing=True,
+        ask=lambda question: asked.append(question["text"]) or f"For {question['text']} {len(asked)}.",
+        **agents,
+    )
+    assert asked == ["Ana", "Ben"] * 2
+    assert [run.turns[at].text for at in (0, 1, 3, 4)] == [
+        "For Ana 1.",
+        "For Ben 2.",
+        "For Ana 3.",
+        "For Ben 4.",
+    ]
+
+
+def test_an_agent_of_langchains_serves_run_after_run(server, town):
+    agent = create_agent(ChatOpenAI(model="inner"), [])
+    run = seat(town, agent, **{"personas.0.human": True}, ask=lambda _: "No.")
+    again = fork(run, 4, **{"personas.1.agent": agent})
+    assert all(turn.kind == "speech" for turn in [*run.turns, *again.turns])

@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Command
 
@@ -104,3 +105,17 @@ def test_memory_is_indexed_once_however_often_a_person_is_asked(town, monkeypatc
     run = deliberate(town, moderator="human", memory=True, ask=lambda question: "")
     assert run.turns[-1].recalled
     assert len(opened) == 1
+
+
+def test_two_people_and_a_model_speak_at_once(server, town):
+    town["personas"][0]["human"] = town["personas"][2]["human"] = True
+    town |= {"moderator": "simultaneous", "rounds": 1}
+    run = deliberate(town, ask=Typist("One.", "Three."))
+    assert [turn.text for turn in run.turns[::2]] == ["One.", "Three."]
+
+    graph, thread = (
+        build_deliberation(town, checkpointer=InMemorySaver()),
+        {"configurable": {"thread_id": "1"}},
+    )
+    states = [graph.invoke(given, thread) for given in ({}, Command(resume="One."), Command(resume="Three."))]
+    assert states[-1]["turns"] == run.turns

@@ -142,6 +142,7 @@ def test_a_context_and_starting_turns_apply_on_a_new_thread_and_a_used_one(user)
 def test_a_node_added_to_the_builder_runs_with_their_scenario(user):
     run = record_of(user.open("extended").run({}))
     assert (speakers(run), run.turns[-1].text) == ("ABMABMC", "6 turns.")
+    assert run.status == "complete"
 
 
 def test_a_policy_that_interrupts_pauses_and_pays_once(user):
@@ -160,3 +161,18 @@ def test_compiled_graphs_serve_as_policy_strategy_and_judge(user):
     assert list(run.turns[0].reasoning) == ["bdi", "python:<lambda>", "python:doubt"]
     assert "Ben may be wrong." in user.server.requests[-1].text
     assert [score.value for score in run.scores if score.judge == "tally"] == [2]
+
+
+def test_an_edit_after_the_vote_has_it_taken_again(user):
+    thread = user.open("plain")
+    thread.run({}, context={"decision": "majority"}, interrupt_before=["judge"])
+    thread.edit({"turns": [{"id": 1, "text": "Trams are the answer."}]})
+    user.server.requests.clear()
+    assert record_of(thread.run()).status == "complete"
+    assert user.server.requests and all("Trams are the answer." in r.text for r in user.server.requests)
+
+
+def test_a_thread_that_is_used_again_forgets_its_topic(user):
+    thread = user.open("plain")
+    topics = [record_of(thread.run(given)).scenario.topic for given in ({"topic": "Trams?"}, {})]
+    assert topics == ["Trams?", "Should the town centre close to cars?"]

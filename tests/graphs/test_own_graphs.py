@@ -20,6 +20,7 @@ from folkmoot import (
     build_deliberation,
     deliberate,
     deliberation_builder,
+    fork,
     load,
     record_of,
 )
@@ -190,3 +191,31 @@ def test_a_starting_word_from_the_chair_is_seen_and_silences_no_remark(town):
     )
     state = graph.invoke({"turns": [{"speaker": "Chair", "kind": "moderator", "text": "Order."}]})
     assert [turn.text for turn in state["turns"][:2]] == ["Order.", "Order."]
+
+
+def test_a_run_on_a_users_graph_resumes_and_forks_only_with_it(server, town):
+    def builder():
+        own = deliberation_builder(town).add_node("veer", lambda state: {"topic": "Cats?"})
+        own.edges.remove(("take_turns", "moderate"))
+        return own.add_edge("take_turns", "veer").add_edge("veer", "moderate")
+
+    deliberate(town, graph=builder(), rounds=1, out="run")
+    run = deliberate(town, graph=builder(), out="run")
+    assert (len(run.turns), run.usage.calls, run.scenario.topic, len(run.amendments)) == (6, 6, "Cats?", 1)
+    assert fork(run, 2, graph=builder()).usage.calls == 4
+    for without in (lambda: deliberate(town, out="run"), lambda: fork(run, 2)):
+        with pytest.raises(FolkmootError, match="again"):
+            without()
+
+
+def test_an_edit_after_the_end_reaches_a_judge_of_ones_own(town):
+    def longest(state):
+        return {
+            "scores": [{"judge": "j", "dimension": "d", "value": len(state["turns"][0].text), "reason": "."}]
+        }
+
+    graph = deliberation_builder(town).replace_node("judge", longest).compile(InMemorySaver())
+    graph.invoke({}, thread := {"configurable": {"thread_id": "1"}})
+    graph.update_state(thread, {"turns": [{"id": 1, "text": "No."}], "scenario": {"rounds": 3}})
+    run = record_of(graph.invoke(None, thread))
+    assert (run.scores[0].value, len(run.turns), run.status) == (3, 9, "complete")

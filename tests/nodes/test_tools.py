@@ -2,6 +2,7 @@ import pytest
 from langchain_core.language_models import FakeListChatModel
 from langchain_core.tools import tool
 from langgraph.runtime import get_runtime
+from langgraph.types import interrupt
 
 from folkmoot import FolkmootError, deliberate, report
 from folkmoot.models.scripted import Completion, Failure
@@ -111,3 +112,16 @@ def test_the_embedded_model_fills_in_a_valid_call(play):
     turn = play(model="local:tiny", turns=1).turns[0]
     assert turn.kind == "speech" and not turn.failures
     assert all(list(call.arguments) == ["street"] for call in turn.tool_calls)
+
+
+def test_each_tool_that_asks_a_person_gets_its_own_answer(server, town):
+    def pay(to: str):
+        return interrupt(to)
+
+    calls = Completion(None, tool_calls=[("pay", {"to": "one"}), ("pay", {"to": "two"})])
+    server.reply = lambda request: calls if "looked this up" not in request.text else None
+    answers = {"one": "yes", "two": "no"}
+    run = deliberate(
+        town, turns=1, ask=lambda asked: answers.pop(asked["text"]), **{"personas.0.tools": [pay]}
+    )
+    assert [call.result for call in run.turns[0].tool_calls] == ["yes", "no"]

@@ -154,3 +154,8 @@ def test_a_study_replicates_from_a_forks_point(server, parent, point):
     assert len({run.turns[3].text for run in runs}) >= 3
     assert "went on from turn 3" in (study.folder / "report.html").read_text()
     assert run_study("study.yaml").folder == study.folder and len(server.requests) == 18
+
+
+def test_a_fork_among_the_closing_statements_takes_the_rest(town):
+    run = fork(deliberate(town, closing=True), 7)
+    assert ([turn.speaker[0] for turn in run.turns[6:]], run.usage.calls) == (list("ABM"), 2)
