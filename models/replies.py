@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -37,6 +38,8 @@ def read_reply(message: AIMessage, call: Call, connection: Connection, can_grow:
     call.finish_reason = REFUSED if refusal else _ending(about)
     call.model = about.get("model_name") or about.get("model")
     call.tool_calls = [ToolCall(name=each["name"], arguments=each["args"]) for each in message.tool_calls]
+    if "tools" in call.request and not call.tool_calls:
+        call.tool_calls = list(_written_calls(text.rpartition("</think>")[2]))
     if not text.strip() and "schema" in call.request and _is_json(thought):  # the grammar took hold of it
         text, thought = thought, ""
     # Thinking stays in the journal, to show where the tokens went.
@@ -96,6 +99,14 @@ def _ending(about: dict[str, Any]) -> str | None:
     if not (word := str(reason or next(filter(None, map(about.get, keys)), "")).lower()):
         return None
     return next((ending for ending, words in _ENDINGS.items() if words.search(word)), word)
+
+
+def _written_calls(text: str) -> Iterator[ToolCall]:
+    """Calls that the server did not recognise, and left in the text."""
+    for start in re.finditer(r'\{\s*"name"', text):
+        with suppress(ValueError, KeyError):
+            written = json.JSONDecoder().raw_decode(text, start.start())[0]
+            yield ToolCall(name=written["name"], arguments=written["arguments"])
 
 
 def _is_json(text: str) -> bool:

@@ -18,7 +18,7 @@ class Stakeholder(BaseModel):
 
 
 async def cast_personas(engine: Engine) -> Scenario:
-    """The session's scenario, with personas in place of their number."""
+    """The scenario, with personas in place of their number."""
     scenario = engine.scenario
     if not isinstance(count := scenario.personas, int):
         return scenario

@@ -1,7 +1,6 @@
 """A persona's tools, which it may call in private before its turn."""
 
 import re
-from contextlib import suppress
 from copy import deepcopy
 from inspect import iscoroutinefunction
 from typing import Any, Literal
@@ -11,11 +10,10 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.errors import GraphBubbleUp
 from langgraph.runtime import Runtime
-from pydantic import BaseModel, create_model
+from pydantic import create_model
 
 from folkmoot.engine.together import together
 from folkmoot.engine.turn_context import Draft, TurnContext, failed, spoken
-from folkmoot.models.answers import read_answer
 from folkmoot.models.errors import ContextFull, NoAnswer
 from folkmoot.models.mend import Reply
 from folkmoot.models.providers.catalogue import is_embedded
@@ -24,8 +22,8 @@ from folkmoot.records.journal import BROKEN, Call
 from folkmoot.records.turn import ToolCall
 
 LONGEST_RESULT = 4000  # characters, so that a web page does not push the discussion out of the context
-# A call that the server did not recognise. It is private, and no speech.
-_WRITTEN_CALL = re.compile(r"""</?(?:tool|function)|\[TOOL_CALLS\]|"name": ?"[\w.-]+",\s*"(?:arg|param)""")
+# A call that could not be read is private all the same, and no speech.
+_GARBLED_CALL = re.compile(r"""</?(?:tool|function)|"name": ?"[\w.-]+",\s*"(?:arg|param)""")
 
 
 async def use_tools(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
@@ -52,17 +50,9 @@ async def _natively(turn: TurnContext, draft: Draft, tools: dict[str, BaseTool],
     speaks = not (turn.strategies or turn.participant.scenario.actions)
     offered = [convert_to_openai_tool(each) for each in tools.values()]
     reply = await turn.model.say(turn.task("persona/tools", draft, speaks=speaks), step, offered)
-    if _WRITTEN_CALL.search(reply.text):
-        with suppress(ValueError):
-            written = read_answer(reply.text, _Written, cut_off=True)
-            return Reply("", tool_calls=[ToolCall(**dict(written))])
-        return Reply("")
-    return reply if speaks or reply.tool_calls else Reply("")
-
-
-class _Written(BaseModel):
-    name: str
-    arguments: dict[str, Any]
+    if reply.tool_calls or (speaks and not _GARBLED_CALL.search(reply.text)):
+        return reply
+    return Reply("")
 
 
 async def _through_a_form(turn: TurnContext, draft: Draft, tools: dict[str, BaseTool], step: str) -> Reply:

@@ -16,28 +16,17 @@ from folkmoot.models.wrapped import model_name
 Settings = dict[str, Any]
 
 # What classes call a setting, where that differs.
+_LIMITS = ("max_tokens", "max_output_tokens", "num_predict", "max_completion_tokens", "max_new_tokens")
+_THINKING = (
+    "reasoning_effort", "reasoning", "effort", "thinking", "thinking_budget", "thinking_config",
+    "thinking_level",
+)  # fmt: skip
 _NAMES = {
-    "max_tokens": (
-        "max_tokens",
-        "max_output_tokens",
-        "num_predict",
-        "max_completion_tokens",
-        "max_new_tokens",
-    ),
+    "max_tokens": _LIMITS,
     "seed": ("seed", "random_seed"),
     "repeat_penalty": ("repeat_penalty", "repetition_penalty"),
-    **dict.fromkeys(
-        ("thinking", "reasoning_effort"),
-        (
-            "reasoning_effort",
-            "reasoning",
-            "thinking",
-            "thinking_budget",
-            "thinking_config",
-            "thinking_level",
-            "effort",
-        ),
-    ),
+    "thinking": _THINKING,
+    "reasoning_effort": _THINKING,
 }
 _SAMPLING = (
     "max_tokens", "temperature", "top_p", "top_k", "min_p", "seed",
@@ -133,14 +122,9 @@ class OpenAI(Dialect):
             body["chat_template_kwargs"] = {"enable_thinking": thinking}  # vLLM's and llama.cpp's switch
         if (level := body.pop("reasoning_effort", None)) and self.profile.get("reasoning_output", True):
             body["reasoning_effort"] = self._level("low" if level == "none" and not takes_none else level)
-        if (
-            body.pop("cache_marks", None)
-            and self.cache_rule == "openai"
-            and "prompt_cache_options" not in self.own
-        ):
-            body["prompt_cache_options"] = {
-                "mode": "explicit"
-            }  # or the private tail is written too, at a premium
+        marks = body.pop("cache_marks", False) and self.cache_rule == "openai"
+        if marks and "prompt_cache_options" not in self.own:  # or the private tail is written, at a premium
+            body["prompt_cache_options"] = {"mode": "explicit"}
         if (counted := bool(body.pop("stream_options", None))) != self.chat.stream_usage:
             phrased.fields["stream_usage"] = counted
         if self.chat._use_responses_api(bound):
@@ -237,9 +221,8 @@ class Ollama(Dialect):
         keywords["options"] |= {name: bound[name] for name in moved}
         if (wanted := settings.get("response_format")) and not (self.chat.format or "format" in bound):
             keywords["format"] = wanted["json_schema"]["schema"]
-        if "gpt-oss" in self.model and (
-            level := settings.get("reasoning_effort")
-        ):  # it cannot be switched off
+        level = settings.get("reasoning_effort")
+        if level and "gpt-oss" in self.model:  # it cannot be switched off
             keywords["reasoning"] = "low" if level == "none" else level
         elif "thinking" in settings:
             keywords["reasoning"] = settings["thinking"]

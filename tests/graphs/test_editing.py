@@ -3,6 +3,7 @@
 import pytest
 
 from folkmoot import record_of
+from folkmoot.models.scripted import Completion
 
 
 def checkpoint(thread, turns, before="moderate"):
@@ -157,10 +158,10 @@ def test_a_policy_that_interrupts_pauses_and_pays_once(user):
 
 def test_compiled_graphs_serve_as_policy_strategy_and_judge(user):
     run = record_of(user.open("of_graphs").run({}))
-    assert speakers(run) == "BB"
+    assert speakers(run) == "BBB"
     assert list(run.turns[0].reasoning) == ["bdi", "python:<lambda>", "python:doubt"]
     assert "Ben may be wrong." in user.server.requests[-1].text
-    assert [score.value for score in run.scores if score.judge == "tally"] == [2]
+    assert [score.value for score in run.scores if score.judge == "tally"] == [3]
 
 
 def test_an_edit_after_the_vote_has_it_taken_again(user):
@@ -176,3 +177,11 @@ def test_a_thread_that_is_used_again_forgets_its_topic(user):
     thread = user.open("plain")
     topics = [record_of(thread.run(given)).scenario.topic for given in ({"topic": "Trams?"}, {})]
     assert topics == ["Trams?", "Should the town centre close to cars?"]
+
+
+def test_tools_and_agents_take_their_turns(user):
+    call = Completion(None, tool_calls=[("buses", {"hour": 8})])
+    user.server.reply = lambda request: call if request.tools and "Six buses" not in request.text else None
+    turns = record_of(user.open("of_graphs").run({}, context={"moderator": "simultaneous"})).turns
+    assert turns[0].tool_calls[0].result == "Six buses."
+    assert turns[2].text == "Pieces of eight."

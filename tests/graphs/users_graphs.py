@@ -37,6 +37,10 @@ class Answer(TypedDict, total=False):
     scores: dict
 
 
+def buses(hour: int):
+    return "Six buses."
+
+
 def one_step(name, step, state=Answer):
     return StateGraph(state).add_node(name, step).add_edge(START, name).compile(name=name)
 
@@ -50,6 +54,6 @@ of_graphs = build_deliberation(
     moderator={"name": chair, "place": 1},
     reasoning=[lambda mind: "First.", doubt, "bdi"],
     judges=[tally, "measures"],
-    turns=2,
-    **{"personas.Mei.agent": parrot},
+    rounds=1,
+    **{"personas.Mei.agent": parrot, "personas.Ana.tools": [buses]},
 )

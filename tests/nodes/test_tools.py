@@ -95,13 +95,14 @@ def test_a_model_that_cannot_call_tools_says_so(play):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "calls"), [('"arguments": {"hour": 8}}', 1), ("'description': 'Buses", 0)]
+    ("tag", "arguments", "calls"),
+    [("tool_call", '"arguments": {"hour": 8}}', 1), ("tools", "'description': 'Buses", 0)],
 )
-def test_a_call_that_is_written_as_text_is_never_spoken(server, town, arguments, calls):
+def test_a_call_that_is_written_as_text_is_never_spoken(server, town, tag, arguments, calls):
     def buses(hour: int):
         return 6
 
-    written = 'Let me see.\n<tools>\n{"name": "buses", ' + arguments
+    written = f'Let me see.\n<{tag}>\n{{"name": "buses", {arguments}\n</{tag}>'
     server.reply = lambda request: written if request.tools else "Six an hour."
     turn = deliberate(town, turns=1, **{"personas.0.tools": [buses]}).turns[0]
     assert (turn.text, len(turn.tool_calls)) == ("Six an hour.", calls)
