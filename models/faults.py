@@ -13,6 +13,8 @@ Kind = Literal[
     "rejected", "busy", "down", "timeout", "stale", "garbled", "passing", "other",
 ]  # fmt: skip
 
+CLOSED_LOOP = "Event loop is closed"  # asyncio raises a plain RuntimeError, so only its words tell
+
 _QUOTA = re.compile(
     r"insufficient.(quota|credits|balance|funds)|credit balance|billing.hard.limit|api usage limits"
 )
@@ -71,7 +73,7 @@ def diagnose(error: Exception, settings: Container[str] = ()) -> Fault:
                 status if status > 0 else 500, text, getattr(response, "headers", None) or {}
             )
     said = " ".join(str(error).split()) or type(error).__name__
-    if "Event loop is closed" in f"{error} {error.__cause__}":
+    if CLOSED_LOOP in f"{error} {error.__cause__}":
         # A user's own client kept a socket from an earlier `asyncio.run`, and has now dropped it.
         return Fault("stale", "its client belongs to a closed event loop", retry_after=0)
     if _FILTER.search(said.lower()):

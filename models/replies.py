@@ -14,7 +14,7 @@ from folkmoot.models.providers.catalogue import PROVIDERS
 from folkmoot.models.quirks import THINKING_TOKENS
 from folkmoot.models.thinking import ends_a_thought, without_thinking
 from folkmoot.records.journal import BROKEN, CUT_OFF, OUT_THOUGHT, REFUSED, Call
-from folkmoot.records.text import estimate_tokens
+from folkmoot.records.text import encodable, estimate_tokens
 from folkmoot.records.turn import ToolCall
 from folkmoot.records.usage import Usage
 
@@ -34,7 +34,7 @@ def read_reply(message: AIMessage, call: Call, connection: Connection, can_grow:
     """Fill in the call. `can_grow` says whether another try could be given more tokens."""
     about = message.response_metadata
     refusal = message.additional_kwargs.get("refusal") or about.get("normalized_finish_reason") == "refusal"
-    text, thought = _encodable(_text(message)), message.additional_kwargs.get("reasoning_content") or ""
+    text, thought = encodable(_text(message)), message.additional_kwargs.get("reasoning_content") or ""
     call.finish_reason = REFUSED if refusal else _ending(about)
     call.model = about.get("model_name") or about.get("model")
     call.tool_calls = [ToolCall(name=each["name"], arguments=each["args"]) for each in message.tool_calls]
@@ -44,7 +44,7 @@ def read_reply(message: AIMessage, call: Call, connection: Connection, can_grow:
         text, thought = thought, ""
     # Thinking stays in the journal, to show where the tokens went.
     reply = refusal if isinstance(refusal, str) else f"<think>{thought}</think>{text}" if thought else text
-    call.reply = _encodable(reply)
+    call.reply = encodable(reply)
     call.usage, hidden = _usage(message, call, connection)
     _notice_thinking(text, bool(hidden or thought), call, connection, can_grow and not call.room_to_think)
     _check_faithful(call, connection)
@@ -87,10 +87,6 @@ def _text(message: AIMessage) -> str:
         return message.content
     blocks = [each for each in message.content if isinstance(each, str) or each.get("phase") != "commentary"]
     return str(AIMessage(blocks or message.content).text)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="ignore").decode()  # half of a cut-off emoji could not be journalled
 
 
 def _ending(about: dict[str, Any]) -> str | None:

@@ -12,6 +12,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from typing_extensions import TypedDict
 
+from folkmoot.models.faults import CLOSED_LOOP
 from folkmoot.records.base import derive_seed
 from folkmoot.records.journal import Call
 
@@ -29,7 +30,7 @@ async def invoke(runnable: Runnable[Any, Any], given: Any, more: RunnableConfig 
         try:
             return await runnable.ainvoke(given, config)
         except RuntimeError as error:  # its client kept a socket from an earlier loop, and has now dropped it
-            if "Event loop is closed" not in str(error):
+            if CLOSED_LOOP not in str(error):
                 raise
     return await runnable.ainvoke(given, config)
 

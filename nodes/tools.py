@@ -19,6 +19,7 @@ from folkmoot.models.mend import Reply
 from folkmoot.models.providers.catalogue import is_embedded
 from folkmoot.models.users_code import at_place, invoke
 from folkmoot.records.journal import BROKEN, Call
+from folkmoot.records.text import encodable
 from folkmoot.records.turn import ToolCall
 
 LONGEST_RESULT = 4000  # characters, so that a web page does not push the discussion out of the context
@@ -85,7 +86,7 @@ async def _made(call: ToolCall, tools: dict[str, BaseTool], turn: TurnContext, n
 
     async def make() -> Call:
         text, worked = await _run(call, tools)
-        reply, ending = text.encode(errors="ignore").decode(), None if worked else BROKEN
+        reply, ending = encodable(text), None if worked else BROKEN
         return Call(place=place, request=request, reply=reply, model="tool", finish_reason=ending)
 
     if not (done := journal.find(place, request)):

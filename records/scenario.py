@@ -31,7 +31,16 @@ Personas = Annotated[
 
 STOPS = ("rounds", "turns", "max_calls", "max_cost")
 _RESOLVED = {"version", "cast_by_model", "digests"}
-_MAY_CHANGE = {*STOPS, *_RESOLVED, "judges", "judge_model", "judge_check", "themes", "follows"} - {"digests"}
+_MAY_CHANGE = {
+    *STOPS,
+    "version",
+    "cast_by_model",
+    "judges",
+    "judge_model",
+    "judge_check",
+    "themes",
+    "follows",
+}
 
 
 class Sampling(Form):

@@ -29,6 +29,11 @@ def estimate_tokens(text: str) -> int:
     return (len(text.encode()) + 3) // 4
 
 
+def encodable(text: str) -> str:
+    """The text without the halves of cut-off emoji, which could not be journalled."""
+    return text.encode(errors="ignore").decode()
+
+
 def counted(number: int, noun: str) -> str:
     """For example "1 turn" or "1,200 turns"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
