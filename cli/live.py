@@ -22,7 +22,18 @@ from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 from folkmoot.reports.panels import Panel, headlines, panels_of
-from folkmoot.reports.wording import ENDINGS, cache_use, cost, figure, history, section_of, title
+from folkmoot.reports.wording import (
+    ENDINGS,
+    cache_use,
+    cost,
+    failures,
+    figure,
+    history,
+    section_of,
+    superseded,
+    title,
+    undecided,
+)
 from folkmoot.runner.open_run import OpenRun
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
@@ -77,7 +88,7 @@ class LiveRun:
             if not view.turns and turn.kind != "closing":
                 return
             turn = turn.model_copy(update={"speaker": view.label(turn.speaker)})
-        kind = "" if turn.kind in ("speech", "moderator") else f" ({turn.kind})"
+        kind = "" if turn.kind in ("speech", "moderator") else f" ({turn.shown_kind})"
         text = printable(turn.text or turn.failures.get("speech", "")) + (
             " [cut off]" if turn.truncated else ""
         )
@@ -131,21 +142,25 @@ class LiveRun:
 def print_outcome(run: Run) -> None:
     """The decision and the scores of the discussion as a whole."""
     lines = [ENDINGS[run.ended_by]] if run.ended_by in ENDINGS else []
+    lines += [failures(run), *superseded(run)]
     if decision := run.decision:
-        outcome = decision.outcome or (f"a tie of {' | '.join(decision.tied)}" if decision.tied else "none")
-        lines += [f"Decision ({decision.method}): {outcome}", *filter(None, [decision.note])]
+        if decision.method != "none":
+            lines.append(f"{decision.heading}: {decision.outcome or undecided(decision)}")
+        lines.append(decision.note)
         lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
     for panel in panels_of(run):
         judging, values = panel.judging, ", ".join(_figures(panel))
         by = f" ({judging.model})" if judging.model else ""
         lines.append(f"{judging.judge}{by}: {values + '. ' if values else ''}{judging.note}".rstrip())
-    print(printable("\n".join(["", *lines])))
+        lines.append(judging.shortfall and f"  {judging.shortfall}")
+    print(printable("\n".join(["", *filter(None, lines)])))
 
 
 def _figures(panel: Panel) -> list[str]:
     if panel.judging.judge == "measures":  # it has too many for a line, and the report holds them all
         return [f"{each.name.lower()} {each.value}" for each in headlines([panel])]
-    return [f"{title(score.dimension).lower()} {figure(score)}" for score in panel.whole]
+    shown = ((title(each.dimension).lower(), figure(each), panel.count_behind(each)) for each in panel.whole)
+    return [f"{name} {value}" + f" ({count.rstrip('.')})" * bool(count) for name, value, count in shown]
 
 
 def how_to_go_on(run: Run) -> str | None:
@@ -153,7 +168,7 @@ def how_to_go_on(run: Run) -> str | None:
     scenario = run.scenario
     if not (cap := cap_met(run.usage.calls, run.usage.cost, scenario.max_calls, scenario.max_cost)):
         return None
-    if run.ended_by != cap and not run.error and not any(cap in score.reason for score in run.scores):
+    if run.ended_by != cap and not run.error and not any(cap in each.shortfall for each in run.judgings):
         return None
     taken = Progress.of(scenario, run.turns).taken
     return (

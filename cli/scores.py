@@ -56,7 +56,7 @@ def print_speakers(run: Run) -> None:
         if cells:
             rows = ([name, *(cells.get((name, column), "") for column in columns)] for name in speakers)
             print_table(title, ["speaker", *map(str, columns)], rows)
-        if missing := [score for score in scores if score.value is None and score.label is None]:
+        if missing := [score for score in scores if score.missing]:
             cautions.append(f"{title}: {counted(len(missing), 'score')} missing. {missing[0].reason}")
         if scores and judging.self_judged:
             cautions.append(f"{judging.model} judged its own words.")

@@ -70,7 +70,8 @@ def print_results(results: StudyResults) -> None:
     print(describe_design(record), printable(f"Simulated by {', '.join(record.models)}."), end="\n\n")
     _print_conditions(results)
     errors = Counter(outcome.error for outcome in results.outcomes.values() if outcome.status == "failed")
-    print_list("Failures", _first_of([f"{counted(n, 'run')}: {error}" for error, n in errors.most_common()]))
+    failures = _first_of([f"{counted(n, 'run')}: {error}" for error, n in errors.most_common()])
+    print_list("Failures", [*failures, *filter(None, [results.failed_turns])])
     unscored = Counter(why for outcome in results.outcomes.values() for why in outcome.unscored)
     print_list(
         "Not scored", _first_of([f"{counted(n, 'run')}, by {why}" for why, n in unscored.most_common()])
@@ -106,7 +107,7 @@ def _print_conditions(results: StudyResults) -> None:
             ]
         )
     factors = list(results.record.factors) or ["condition"]
-    columns = [*factors, "runs", "complete", "failed", *(name.replace("_", " ") for name in ALONGSIDE)]
+    columns = [*factors, "runs", "complete", "failed runs", *(name.replace("_", " ") for name in ALONGSIDE)]
     print_table("Runs, and their means", columns, rows, len(factors))
 
 

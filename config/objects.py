@@ -1,9 +1,11 @@
 """A user's own Python objects. A scenario holds names alone, so each object is given one and kept here."""
 
 import hashlib
+import inspect
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _PLUGIN_KEYS = ("moderator", "reasoning", "judges")
 _CODE_KEYS = (*_PLUGIN_KEYS, "agent", "tools")
 _CODE_REFERENCE = re.compile(r".+\.py:\w+")
+_ADDRESS = re.compile(r" at 0x\w+")
 CODE = "code:"  # how the digest of a plug-in's file is keyed
 
 
@@ -29,6 +32,7 @@ class Objects:
     plugins: dict[str, Plugin] = field(default_factory=dict)
     embeddings: "Embeddings | None" = None
     files: dict[str, str] = field(default_factory=dict)  # plug-in: the digest of the file that it came from
+    sources: dict[str, str] = field(default_factory=dict)  # a judge: its code, which a worker could not read
 
     @property
     def opaque(self) -> bool:
@@ -39,6 +43,7 @@ class Objects:
         """Add the other's objects, under the names that are free here."""
         self.models, self.plugins = other.models | self.models, other.plugins | self.plugins
         self.embeddings, self.files = self.embeddings or other.embeddings, other.files | self.files
+        self.sources = other.sources | self.sources
 
     def adopt(self, key: str, value: Any, trusted: bool = True) -> Any:
         """The value as plain data, with a name in place of each chat model or plug-in inside it.
@@ -72,7 +77,9 @@ class Objects:
         if key == "tools" and not (hasattr(value, "tool_call_schema") or hasattr(value, "__name__")):
             raise InputError(f"'{name}' is not a tool. Give a LangChain tool, or a function.")
         if key != "agent":
-            return _keep(self.plugins, name, value)
+            name = _keep(self.plugins, name, value)
+            self.sources |= {name: source_of(value)} if key == "judges" else {}
+            return name
         if not is_runnable(value):
             raise InputError(
                 f"the agent '{name}' is not a runnable. Compile its graph, or wrap it in RunnableLambda."
@@ -104,3 +111,14 @@ def _keep(kept: dict[str, Any], wanted_name: str, value: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def source_of(plugin: object) -> str:
+    """Its own code, and the arguments that are bound to it. What it calls or reads is out of sight."""
+    if isinstance(plugin, partial):
+        return source_of(plugin.func) + _ADDRESS.sub("", repr((plugin.args, plugin.keywords)))
+    try:
+        return inspect.getsource(plugin if inspect.isroutine(plugin) else type(plugin))
+    except (OSError, TypeError):  # typed at a prompt
+        code = getattr(plugin, "__code__", None)
+        return _ADDRESS.sub("", repr(code and (code.co_code, code.co_consts, code.co_names)))

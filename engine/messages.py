@@ -45,14 +45,14 @@ class Prompter:
         ]
 
     def _shared(self, view: View, start: int, task: str) -> Parts:
-        lines = [line(view.label(turn.speaker), turn.kind, turn.text) for turn in view.turns[start:]]
+        lines = [line(view.label(turn.speaker), turn.kind, turn.text) for turn in _said(view, start)]
         transcript = SharedText.of(
             [self._headings[start > 0], *(f"\n{each}" for each in lines)] if lines else []
         )
         return [("user", transcript), ("user", self._card(view, task)), ("user", task)]
 
     def _mirrored(self, view: View, start: int, task: str) -> Parts:
-        history = [_as_message(view, turn) for turn in view.turns[start:]]
+        history = [_as_message(view, turn) for turn in _said(view, start)]
         if not history or history[0][0] == "assistant":
             history.insert(0, ("user", self._render("persona/opening", moment="cut" if start else "start")))
         if history[-1][0] == "assistant" and not task:
@@ -64,6 +64,10 @@ class Prompter:
     def _card(self, view: View, task: str = "") -> str:
         me = view.me
         return self._render("persona/card", me=me, label=view.label(me.name), task=task) if me else ""
+
+
+def _said(view: View, start: int) -> list[PublicTurn]:
+    return [turn for turn in view.turns[start:] if not turn.failed]
 
 
 def _as_message(view: View, turn: PublicTurn) -> tuple[str, str]:

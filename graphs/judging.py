@@ -16,7 +16,7 @@ from folkmoot.engine.context import Engine, RunContext
 from folkmoot.graphs.builder import Builder
 from folkmoot.nodes.finished_runs import RecordInput
 from folkmoot.nodes.judges.steps import Judged, OneJudge, Scoring, collect, judge, read, score
-from folkmoot.nodes.judges.verdicts import names_of
+from folkmoot.nodes.judges.verdicts import identities_of
 from folkmoot.nodes.node import Graph, Node, node_name, opening_into
 
 
@@ -25,10 +25,13 @@ def judging_with(own: Mapping[str, Graph]) -> Graph:
     nodes = {name: node_name(name) for name in own}
 
     async def to_each_judge(state: Scoring, runtime: Runtime[Engine]) -> list[Send] | str:
-        judges = zip(runtime.context.scenario.judges, await names_of(runtime.context), strict=True)
+        judges = zip(runtime.context.scenario.judges, await identities_of(runtime.context), strict=True)
         return [
-            Send(nodes.get(choice.name, "score"), OneJudge(run=state["run"], place=place, name=name))
-            for place, (choice, name) in enumerate(judges)
+            Send(
+                nodes.get(choice.name, "score"),
+                OneJudge(run=state["run"], place=place, name=name, made_by=made_by),
+            )
+            for place, (choice, (name, made_by)) in enumerate(judges)
         ] or "collect"
 
     builder = StateGraph(Scoring, context_schema=Engine).add_node(collect)

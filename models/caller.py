@@ -37,6 +37,8 @@ _ENDED_BADLY = {
     OUT_THOUGHT: "the model spent all its tokens thinking",
     BROKEN: "the provider failed before the reply was finished",
 }
+_EMPTY = "the reply was empty"
+SILENCES = (_EMPTY, _ENDED_BADLY[BROKEN])  # faults that say nothing of what a model can do
 
 
 class Caller:
@@ -180,7 +182,7 @@ class Caller:
                 continue
             try:
                 if not text and not (call.tool_calls and "tools" in request):
-                    raise ValueError("the reply was empty" + " but for thinking" * bool(call.reply.strip()))
+                    raise ValueError(_EMPTY + " but for thinking" * bool(call.reply.strip()))
                 return read(text, call)
             except ValueError as error:
                 fault = str(error).rstrip(".")

@@ -1,12 +1,13 @@
 """The ways in which a call to a model can fail."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.turn import Mending
 
 Cap = Literal["max_calls", "max_cost"]
+CAPS = get_args(Cap)
 
 
 class ModelUnusable(FolkmootError):
@@ -36,6 +37,9 @@ class CapReached(FolkmootError):
 
     def __str__(self) -> str:
         return f"The run has reached its {self.cap}. Raise that, then run the same command again."
+
+
+CAPPED = [str(CapReached(cap)) for cap in CAPS]  # as the reason of a missing score
 
 
 class BudgetSpent(FolkmootError):

@@ -1,11 +1,12 @@
 """After the discussion: closing statements, the decision and the judges."""
 
 from itertools import count
+from typing import cast
 
 from folkmoot.engine.context import Engine
 from folkmoot.engine.participants import Participant, each_of, participant_for
 from folkmoot.engine.progress import Progress
-from folkmoot.models.errors import CapReached, NoAnswer
+from folkmoot.models.errors import CAPS, Cap, CapReached, NoAnswer
 from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.node import Graph, Update, run_subgraph
 from folkmoot.nodes.state import AGAIN, DeliberationState, fingerprint, outdated_by_turns, record_of
@@ -14,6 +15,8 @@ from folkmoot.records.turn import Turn, next_id
 
 
 async def close(state: DeliberationState, engine: Engine) -> Update:
+    if state["ended_by"] in CAPS and not Progress.of(engine.scenario, state["turns"]).taken:
+        return {"error": f"No turn was finished: {CapReached(cast(Cap, state['ended_by']))}"}
     try:
         closings = await _closing_statements(engine, state["turns"]) if engine.scenario.closing else []
     except CapReached as reached:

@@ -10,7 +10,7 @@ from folkmoot.engine.context import Engine
 from folkmoot.engine.participants import Participant, each_of, participant_for
 from folkmoot.engine.progress import Progress
 from folkmoot.engine.turn_context import TurnContext
-from folkmoot.models.errors import NoAnswer
+from folkmoot.models.errors import CapReached, NoAnswer
 from folkmoot.nodes.moderating import checked_move, remark_apart
 from folkmoot.nodes.node import Graph, Update, run_subgraph, settings_given
 from folkmoot.nodes.state import DeliberationState, outdated_by_turns
@@ -37,15 +37,25 @@ async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Gra
     contexts = {context.participant: context for context in contexts_of(engine, turns, move, pauses)}
 
     async def draft_of(speaker: Participant) -> Any:
-        return await run_subgraph(persona_turn, {}, contexts[speaker])
+        try:
+            return await run_subgraph(persona_turn, {}, contexts[speaker])
+        except CapReached as reached:  # the others' turns are paid for
+            return reached
 
     made = [await draft_of(each) for each in contexts] if pauses else await each_of(list(contexts), draft_of)
-    drafts = zip(made, contexts.values(), strict=True)
+    cap = next((each for each in made if isinstance(each, CapReached)), None)
+    drafts = [
+        pair for pair in zip(made, contexts.values(), strict=True) if not isinstance(pair[0], CapReached)
+    ]
+    if cap and not drafts:
+        raise cap
+    first = next_id(turns)
+    at_once = {"at_once": (first, first + len(made) - 1)} if len(made) > 1 else {}
     taken = [
-        turn_from(draft, context, move, at) for at, (draft, context) in enumerate(drafts, next_id(turns))
+        turn_from(draft | at_once, context, move, at) for at, (draft, context) in enumerate(drafts, first)
     ]
     _check_answering([*turns[-10:], *taken])
-    return {"turns": [*remark, *taken], **outdated_by_turns(state)}
+    return {"turns": [*remark, *taken], **outdated_by_turns(state)} | ({"ended_by": cap.cap} if cap else {})
 
 
 def contexts_of(
@@ -91,7 +101,7 @@ def turn_from(draft: Mapping[str, Any], context: TurnContext, move: Move, turn_i
 
 
 def _check_answering(turns: Sequence[Turn]) -> None:
-    """One failed turn is a pass. Several in a row mean that the model cannot do this at all."""
+    """Several failed turns in a row mean that the model cannot do this at all."""
     reasons = [turn.failures.get("speech") for turn in turns if turn.kind != "moderator"]
     last = reasons[-MAX_FAILURES_IN_A_ROW:]
     if len(last) == MAX_FAILURES_IN_A_ROW and all(last):

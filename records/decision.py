@@ -1,9 +1,11 @@
 """What a group decided, and how."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal
 
 from folkmoot.records.base import Record
+from folkmoot.records.text import counted
 
 ACCEPT, OBJECT = "accept", "object"
 
@@ -40,6 +42,7 @@ class Decision(Record):
     polls: list[Ballot] = []
     failures: dict[str, str] = {}  # step: why it gave no statement
     note: str = ""
+    after_turn: int | None = None  # set once the discussion has gone on, until it is decided again
 
     def cast(self, stage: Stage = "final") -> list[Ballot]:
         """The ballots of one stage, abstentions included."""
@@ -51,6 +54,10 @@ class Decision(Record):
 
     def said(self, kind: str) -> list[Statement]:
         return [statement for statement in self.statements if statement.kind == kind]
+
+    @property
+    def outdated(self) -> bool:
+        return self.after_turn is not None
 
     @property
     def chosen(self) -> str | None:
@@ -88,3 +95,42 @@ class Decision(Record):
     @property
     def moved_share(self) -> float | None:
         return len(self.moved) / len(self.polled) if self.polled else None
+
+    @property
+    def heading(self) -> str:
+        """A statement is the outcome however few accept it, so it is never called a decision."""
+        if self.method == "mediated":
+            accepted = f", accepted by {self._of_all('ratify', ACCEPT)}" if self.cast("ratify") else ""
+            heading = f"Mediated statement{accepted}"
+        else:
+            heading = {"majority": "Decision by majority", "ranked": "Decision by ranked vote"}.get(
+                self.method, "Decision"
+            )
+        return heading + f", from before the run went on after turn {self.after_turn}" * self.outdated
+
+    @property
+    def summary(self) -> str:
+        """How the count went, in words that anyone may read."""
+        return " ".join(self._on_the_count()) if self.method != "none" else ""
+
+    def _on_the_count(self) -> Iterator[str]:
+        if not (self.options or self.outcome or self.tied):
+            yield "There was nothing to vote on."
+        elif len(self.options) == 1:
+            yield "There was only one option, so no vote between options was held."
+        elif self.cast() and not self.counts():
+            yield "No ballot was valid."
+        elif self.outcome and self.tied:
+            yield f"{len(self.tied)} candidates tied, and one was drawn by lot."
+        elif self.outcome and self.method != "mediated":
+            yield f"First choice of {self._of_all('final', self.outcome)}."
+        if self.method == "mediated" and self.chosen:
+            yield f"It settles on: {self.chosen.rstrip('.')}."
+        if self.cast("ratify"):
+            yield f"Accepted by {self._of_all('ratify', ACCEPT)}."
+        last = self.cast("ratify") or self.cast()
+        if abstained := sum(not ballot.ranking for ballot in last):
+            yield f"{counted(abstained, 'abstention')}."
+
+    def _of_all(self, stage: Stage, choice: str) -> str:
+        return f"{self.counts(stage).get(choice, 0)} of {len(self.cast(stage))}"

@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,13 @@ import zstandard
 from pydantic import Field, ValidationError
 
 from folkmoot.records.base import Record, digest
-from folkmoot.records.errors import InputError
 from folkmoot.records.files import cannot_write, write_atomically
 from folkmoot.records.turn import ToolCall
 from folkmoot.records.usage import Usage
 
 OPEN_FILE = "journal.jsonl"
 PACKED_FILE = "journal.jsonl.zst"
+_STEP = 256  # packed bytes: what a step unpacks is lost if it meets damage
 
 # What a reply's `finish_reason` is, where it did not simply end.
 CUT_OFF, OUT_THOUGHT, REFUSED, BROKEN = "length", "thinking", "content_filter", "error"
@@ -37,20 +37,29 @@ class Call(Record):
 
 
 def read_journal(folder: str | Path) -> Iterator[Call]:
-    """Every call in a run's folder, oldest first."""
+    """Every call in a run's folder that can be read, oldest first."""
     if (packed := Path(folder, PACKED_FILE)).exists():
-        try:
-            with packed.open("rb") as file:
-                unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-                yield from _calls(io.BufferedReader(unpacked))
-        except zstandard.ZstdError:
-            raise InputError(f"{packed} is damaged. Restore it, or move it away to go on.") from None
+        yield from _calls(_unpacked(packed.read_bytes()))
     if (unpacked_yet := Path(folder, OPEN_FILE)).exists():
         with unpacked_yet.open("rb") as file:
             yield from _calls(file)
 
 
-def _calls(lines: io.BufferedReader) -> Iterator[Call]:
+def _unpacked(packed: bytes) -> Iterator[bytes]:
+    """The lines of each frame, as far as it is sound. Damage to one frame costs nothing of the next."""
+    start = packed.find(zstandard.FRAME_HEADER)
+    while start >= 0:
+        frame, at, rest = zstandard.ZstdDecompressor().decompressobj(), start, b""
+        with contextlib.suppress(zstandard.ZstdError):
+            while not frame.eof and at < len(packed):
+                *lines, rest = (rest + frame.decompress(packed[at : at + _STEP])).split(b"\n")
+                at += _STEP
+                yield from lines
+        # A torn frame reads on into the next, so only its start says where to look.
+        start = packed.find(zstandard.FRAME_HEADER, start + 1)
+
+
+def _calls(lines: Iterable[bytes]) -> Iterator[Call]:
     for line in lines:
         with contextlib.suppress(ValidationError):  # a line torn by a crash: that call is made again
             yield Call.model_validate_json(line)
@@ -63,6 +72,7 @@ class Journal:
         self.folder = folder
         self.usage = Usage()
         self.unanswered: list[str] = []  # the places of the calls that came to nothing
+        self.served: dict[str, str] = {}  # a model: what its server last called it
         self._by_place: dict[str, dict[str, Call]] = {}
         for call in read_journal(folder) if folder else ():
             self._remember(call)
@@ -70,7 +80,9 @@ class Journal:
     def find(self, place: str, request: dict[str, Any]) -> Call | None:
         """The finished call with this place and request, if there is one."""
         calls = self._by_place.get(place)
-        return calls.get(digest(request)) if calls else None
+        if found := calls.get(digest(request)) if calls else None:
+            self._note_model(request, found)
+        return found
 
     def add(self, call: Call) -> None:
         if self.folder:
@@ -87,10 +99,17 @@ class Journal:
         if usage.calls > self.usage.calls:
             self.usage = usage
 
-    def retract_unanswered(self) -> None:
-        """Replaying the replies that ended a run would end it again."""
-        while self.unanswered:
-            self.add(Call(place=self.unanswered.pop(0), request={}, reply="", retracts=True))
+    def make_up(self, usage: Usage) -> int:
+        """Write down what a record says was spent on calls that are gone from here. Returns their number."""
+        if (lost := usage.calls - self.usage.calls) > 0:
+            self.add(Call(place=f"lost/{usage.calls}", request={}, reply="", usage=usage - self.usage))
+        return max(lost, 0)
+
+    def retract_unanswered(self, within: str = "") -> None:
+        """Replaying the replies that ended some work would end it again. `within` starts its places."""
+        for place in [place for place in self.unanswered if place.startswith(within)]:
+            self.unanswered.remove(place)
+            self.add(Call(place=place, request={}, reply="", retracts=True))
 
     def pack(self) -> None:
         """Compress the lines added since the last time. Prompts share prefixes, so they shrink greatly."""
@@ -103,6 +122,7 @@ class Journal:
             for line in file:
                 if line.endswith(b"\n"):
                     out.write(line)
+                    out.flush(zstandard.FLUSH_BLOCK)  # so that a cut loses no line before it
         write_atomically(packed, frames.getvalue())
         lines.unlink()
 
@@ -114,6 +134,11 @@ class Journal:
         elif (key := digest(call.request)) not in calls:
             calls[key] = call.model_copy(update={"request": {}})
             self.usage += call.usage
+            self._note_model(call.request, call)
+
+    def _note_model(self, request: dict[str, Any], call: Call) -> None:
+        if "model" in request:
+            self.served[request["model"]] = call.model or ""
 
 
 def _after_torn_line(file: io.BufferedRandom) -> bytes:

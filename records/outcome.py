@@ -14,7 +14,8 @@ from folkmoot.records.text import words
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 
-ALONGSIDE = ("words", "windowed_turns", "cut_off_turns")  # each can fake an effect
+FAILED_TURNS = "failed_turns"
+ALONGSIDE = ("words", "windowed_turns", "cut_off_turns", FAILED_TURNS)  # each can fake an effect
 BOOKKEEPING = ("run", "status", "error", "simulated", "calls", "cost")
 
 
@@ -27,6 +28,8 @@ class Outcome(Record):
     alongside: dict[str, int] = {}
     scores: dict[str, float | None] = {}  # such as "dqi.total"
     unscored: list[str] = []  # why a judge gave no scores at all
+    judgings: list[Judging] = []
+    left_out: list[str] = []  # judges whose scores of this run are unlike those of the others
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -37,12 +40,18 @@ class Outcome(Record):
             sum(len(words(turn.text)) for turn in spoken if turn.kind == "speech"),
             sum(turn.sees_from > 1 for turn in spoken),
             sum(turn.truncated for turn in spoken),
+            sum(turn.failed for turn in spoken),
         )
         run = last_judged(run)
         unfit = [f"{each.judge}: {each.note}" for each in run.judgings if each.check == "failed"]
-        scores = scores_of_the_whole(run.scores) | _of_the_decision(run)
-        alongside = dict(zip(ALONGSIDE, counts, strict=True))
-        return cls(status="complete", usage=run.usage, alongside=alongside, scores=scores, unscored=unfit)
+        return cls(
+            status="complete",
+            usage=run.usage,
+            alongside=dict(zip(ALONGSIDE, counts, strict=True)),
+            scores=scores_of_the_whole(run.scores) | _of_the_decision(run),
+            unscored=unfit + [f"{each.judge}: {each.shortfall}" for each in run.judgings if each.shortfall],
+            judgings=run.judgings,
+        )
 
     @classmethod
     def read(cls, folder: Path, *, reflected: bool = False) -> Self:
@@ -52,11 +61,14 @@ class Outcome(Record):
             run = Run.read(folder)
             return cls.of(dialogue_of(run) if reflected else run).with_journal(folder)
         except InputError as damaged:
-            return cls(status="failed", error=str(damaged))
+            return cls(status="failed", error=str(damaged)).with_journal(folder)
 
     def with_journal(self, folder: Path) -> Self:
-        """After a kill, the journal knows of calls that the record does not."""
-        return self if self.status == "complete" else self.model_copy(update={"usage": Journal(folder).usage})
+        """After a kill, the journal knows of calls that the record does not. After damage, of fewer."""
+        if self.status == "complete":
+            return self
+        (journal := Journal(folder)).catch_up(self.usage)
+        return self.model_copy(update={"usage": journal.usage})
 
 
 def last_judged(run: Run) -> Run:
@@ -101,9 +113,17 @@ def _of_the_decision(run: Run) -> dict[str, float | None]:
         return {}
     scores: dict[str, float | None] = {}
     if run.scenario.decision != "none":
+        correct: float | None = decision.correct
+        support = decision.support
+        if decision.tied and decision.outcome is None:
+            # As if drawn by lot, since only a group can tie, and it would otherwise lose to any single voter.
+            correct = fmean(option == run.scenario.answer for option in decision.tied)
+            counts = decision.counts()
+            support = fmean(counts.get(option, 0) for option in decision.tied) / sum(counts.values())
         if run.scenario.answer is not None:
-            scores["decision.correct"] = decision.correct
-        scores["decision.support"] = decision.support
+            scores["decision.correct"] = correct
+        scores["decision.support"] = support
+        scores["decision.tied"] = bool(decision.tied) if decision.outcome or decision.tied else None
     return scores | ({"decision.moved": decision.moved_share} if run.scenario.poll else {})
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from folkmoot.records.base import Record
 from folkmoot.records.decision import Decision
 from folkmoot.records.errors import InputError
-from folkmoot.records.files import MEGABYTE, read_text, write_atomically
+from folkmoot.records.files import MEGABYTE, check_file, write_atomically
 from folkmoot.records.reflection import Reflection
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
@@ -55,6 +55,8 @@ class Run(Record):
     judgings: list[Judging] = []
     reflections: list[Reflection] = []
     usage: Usage = Usage()
+    made_with: str | None = None  # a digest of Folkmoot's own prompts; None if unknown, or if they changed
+    earlier: list["Run"] = []  # as it stood before each change of its length
 
     @property
     def speaking_models(self) -> list[str]:
@@ -79,14 +81,29 @@ class Run(Record):
         """Read a run's folder, or its `run.json`."""
         path = path.expanduser()
         file = path / RUN_FILE if path.is_dir() else path
+        check_file(file, MAX_BYTES)
         try:
-            data = json.loads(read_text(file, MAX_BYTES))
+            data = json.loads(file.read_bytes())
             if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
                 raise InputError(f"{file} has format {data['format']}. Upgrade Folkmoot to read it.")
             return cls.model_validate(data)
-        except json.JSONDecodeError as error:
-            raise InputError(f"{file}:{error.lineno}: this is not a run record ({error.msg}).") from None
+        except OSError as error:
+            raise InputError(f"{file}: {error.strerror}.") from None
         except ValidationError as error:
             first = error.errors()[0]
-            key = ".".join(map(str, first["loc"]))
-            raise InputError(f"{file}: this is not a run record ({key}: {first['msg']}).") from None
+            fault = f": this is not a run record ({'.'.join(map(str, first['loc']))}: {first['msg']})."
+        except json.JSONDecodeError as error:
+            fault = f":{error.lineno}: this is not a run record ({error.msg})."
+        except UnicodeDecodeError:
+            fault = ": this is not a run record (it is not UTF-8 text)."
+        if file.name == RUN_FILE and has_journal(file.parent):
+            raise Rebuildable(f"{file}{fault} The command that made the run rebuilds it from the journal.")
+        raise InputError(f"{file}{fault}")
+
+
+class Rebuildable(InputError):
+    """A record is damaged, and its journal is at hand."""
+
+
+def has_journal(folder: Path) -> bool:
+    return any(folder.glob("journal.*"))

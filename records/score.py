@@ -20,6 +20,10 @@ class Score(Record):
     spread: float | None = None  # the standard deviation over several samples
     model: str | None = None  # None for a judge that needs no chat model
 
+    @property
+    def missing(self) -> bool:
+        return self.value is None and self.label is None
+
 
 class Judging(Record):
     """One judge's pass over a run."""
@@ -30,3 +34,6 @@ class Judging(Record):
     self_judged: bool = False
     parts: int = 1  # more where the transcript was longer than the judge's context
     note: str = ""
+    made_by: str | None = None  # a digest of its rubric, templates, code and settings; None from 0.1.0
+    served: str | None = None  # the model, as its server named it
+    shortfall: str = ""  # why the latest attempt is not the judge's whole verdict

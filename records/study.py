@@ -79,6 +79,7 @@ class StudyRecord(Record):
     control: dict[str, str] = {}  # only where the study names one
     primary: list[str] = []
     models: list[str] = []  # those that played the personas
+    judges: dict[str, list[str]] = {}  # each that it has named: the `made_by` of the scores that count
     usage: Usage = Usage()  # of the runs, and of casting
     outdated: list[str] = []  # runs that were complete, and are now to be extended or judged anew
     slots: list[Slot]

@@ -34,6 +34,7 @@ class PublicTurn:
     text: str
     phase: str | None = None
     trigger: str | None = None
+    failed: bool = False  # the model gave no speech, so this is not the speaker's own pass
     tokens: int = field(init=False, repr=False, compare=False)  # as a line of a prompt
 
     def __post_init__(self) -> None:
@@ -74,6 +75,7 @@ class Turn(Record):
     phase: str | None = None  # of the moderator's agenda
     trigger: str | None = None  # why the moderator stepped in
     moderator_state: Any = None  # what the policy kept, with the move that gave this turn
+    at_once: tuple[int, int] | None = None  # the first and last ids of a move whose speakers hear none of it
     sees_from: int = 1  # the first turn that the speaker's prompt held verbatim
     window: int | None = None  # tokens, once a full context has forced the window to shrink
 
@@ -88,9 +90,19 @@ class Turn(Record):
     first_draft: str | None = None  # kept where it was sent back
     remaining_breaches: list[str] = []  # rules that the final text breaks
 
+    @property
+    def failed(self) -> bool:
+        """A refusal or a fault took the place of its words. It is stored as a pass, and is none."""
+        return "speech" in self.failures
+
+    @property
+    def shown_kind(self) -> str:
+        return "failed" if self.failed else self.kind
+
     @cached_property
     def public(self) -> PublicTurn:
-        return PublicTurn(self.id, self.round, self.speaker, self.kind, self.text, self.phase, self.trigger)
+        said = (self.id, self.round, self.speaker, self.kind, self.text)
+        return PublicTurn(*said, self.phase, self.trigger, self.failed)
 
     def revised(self, changes: Mapping[str, Any]) -> "Turn":
         """With these keys changed. New words are marked, and lose what was only true of the old ones."""

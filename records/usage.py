@@ -12,11 +12,17 @@ class Usage(Record):
     cost: float | None = 0.0  # US dollars; None once a call's price is unknown
 
     def __add__(self, other: "Usage") -> "Usage":
+        return self._with(other, 1)
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return self._with(other, -1)
+
+    def _with(self, other: "Usage", sign: int) -> "Usage":
         return Usage(
-            calls=self.calls + other.calls,
-            input_tokens=self.input_tokens + other.input_tokens,
-            cached_tokens=self.cached_tokens + other.cached_tokens,
-            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            calls=self.calls + sign * other.calls,
+            input_tokens=self.input_tokens + sign * other.input_tokens,
+            cached_tokens=self.cached_tokens + sign * other.cached_tokens,
+            cache_write_tokens=self.cache_write_tokens + sign * other.cache_write_tokens,
+            output_tokens=self.output_tokens + sign * other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + sign * other.cost,
         )

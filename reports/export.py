@@ -84,7 +84,7 @@ def run_exports(run: Run, public: bool) -> Exports:
         tables.append(Layout(f"Reflection with {each.speaker}, rated by {rater}", ["of", "rating"], rows))
     scores = [*run.scores, *(rating for each in run.reflections for rating in each.ratings)]
     sheets = {
-        "turns": [turn.model_dump(include=_OF_A_TURN) for turn in run.turns],
+        "turns": [turn.model_dump(include=_OF_A_TURN) | {"failed": turn.failed} for turn in run.turns],
         "scores": [score.model_dump() | {"turns": " ".join(map(str, score.turns))} for score in scores],
     }
     charts = run_charts(panels, seats_of(run))

@@ -1,7 +1,8 @@
 """`report.html`: one page that holds all it needs, and may fetch nothing."""
 
 from base64 import b64encode
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from hashlib import sha256
 from html import escape
 from itertools import groupby
@@ -49,7 +50,7 @@ def render_run(run: Run, *, public: bool = False) -> str:
 
 
 def write_report(run: Run, folder: Path, *, public: bool = False) -> Path:
-    return _write(render_run(run, public=public), folder, public)
+    return _write(partial(render_run, run), folder, public)
 
 
 def render_study(results: "StudyResults", *, public: bool = False) -> str:
@@ -74,7 +75,7 @@ def render_study(results: "StudyResults", *, public: bool = False) -> str:
 
 
 def write_study_report(results: "StudyResults", *, public: bool = False) -> Path:
-    return _write(render_study(results, public=public), results.folder, public)
+    return _write(partial(render_study, results), results.folder, public)
 
 
 def notebook_html(shown: "Run | StudyResults") -> str:
@@ -84,10 +85,13 @@ def notebook_html(shown: "Run | StudyResults") -> str:
     return f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{page}" style="{style}"></iframe>'
 
 
-def _write(page: str, folder: Path, public: bool) -> Path:
-    file = folder / (PUBLIC_FILE if public else REPORT_FILE)
-    write_atomically(file, page)
-    return file
+def _write(render: Callable[..., str], folder: Path, public: bool) -> Path:
+    """A public page that is there already is never left behind the full one."""
+    if public or (folder / PUBLIC_FILE).exists():
+        write_atomically(folder / PUBLIC_FILE, render(public=True))
+    if not public:
+        write_atomically(folder / REPORT_FILE, render())
+    return folder / (PUBLIC_FILE if public else REPORT_FILE)
 
 
 def _page(kind: str, **values: Any) -> str:

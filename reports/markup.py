@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from folkmoot.records.run import Run
-from folkmoot.reports.wording import extent, history, minus, section_of
+from folkmoot.reports.wording import extent, history, minus, section_of, undecided
 from folkmoot.stats.layout import Layout
 
 _LATEX = str.maketrans(
@@ -78,12 +78,16 @@ def _said(run: Run) -> Iterator[str]:
         if not run.imported_from:
             yield f"## {section}"
         for turn in turns:
-            remarks: Sequence[str] = [turn.kind] * (turn.kind != "speech") + ["cut off"] * turn.truncated
+            remarks: Sequence[str] = [turn.shown_kind] * (turn.shown_kind != "speech") + [
+                "cut off"
+            ] * turn.truncated
             yield f"**{markdown_text(turn.speaker)}** ({', '.join([f'turn {turn.id}', *remarks])})"
             if turn.text.strip():
                 yield _quoted(turn.text)
-    if run.decision and run.decision.outcome:
-        yield from ("## Decision", _quoted(run.decision.outcome))
+    if (decision := run.decision) and decision.method != "none":
+        yield f"## {decision.heading}"
+        yield _quoted(decision.outcome) if decision.outcome else markdown_text(undecided(decision))
+        yield from filter(None, [markdown_text(decision.summary)])
     if objections := run.decision and run.decision.said("minority"):
         yield "## Minority report"
         for each in objections:

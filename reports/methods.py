@@ -29,6 +29,8 @@ def _design(study: StudyView) -> Iterator[str]:
         yield f"We {'crossed' if len(record.factors) > 1 else 'varied'} {factors}."
     if left := planned - study.results.count("complete"):
         yield f"Of these runs, {left:,} failed or did not finish, and gave no scores."
+    if failed := study.results.failed_turns:
+        yield f"{failed} Their runs were scored without them."
 
 
 def _settings(study: StudyView) -> Iterator[str]:
@@ -57,17 +59,20 @@ def _settings(study: StudyView) -> Iterator[str]:
 
 def _judging(runs: Sequence[Run]) -> Iterator[str]:
     own = [each for run in runs for each in run.judgings]
-    rated = [each for each in own if each.model and each.check != "failed"]
-    if any(each.judge == "measures" for each in own):
+    scored = {(score.judge, score.model) for run in runs for score in run.scores if not score.missing}
+    rated = [each for each in own if each.model and (each.judge, each.model) in scored]
+    if ("measures", None) in scored:
         yield "Share of the floor, repetition and novelty were computed from words and sentence embeddings."
     for model in dict.fromkeys(each.model for each in rated):
         judges = dict.fromkeys(each.judge for each in rated if each.model == model)
         yield f"The model {model} {listed(_RATED.get(judge, f'scored {judge}') for judge in judges)}."
     checks = {each.check for each in rated}
     if checks == {"passed"}:
-        yield "Each judge first passed a check on pairs of transcripts of plainly different quality."
+        yield "Each such judge first passed a check on pairs of transcripts of plainly different quality."
     elif "skipped" in checks:
         yield "The check that a judge can tell better transcripts from worse was skipped."
+    for model, judge in dict.fromkeys((each.model, each.judge) for each in own if each.check == "failed"):
+        yield f"The model {model} failed the check for {judge}, and so gave no scores."
     if any(each.self_judged for each in rated):
         yield "A model that played personas also judged them."
 
@@ -78,19 +83,23 @@ def _analysis(study: StudyView) -> Iterator[str]:
         yield "No statistical test was made."
         return
     comparison = study.comparison
-    tests = listed(dict.fromkeys("paired" if each.test == "paired" else "Welch's" for each in contrasts))
+    tests = listed(dict.fromkeys(each.test_name for each in contrasts))
     controls = listed(dict.fromkeys(f"{each.factor} = {each.control}" for each in contrasts))
     yield (
         f"With the {comparison.pair} as the unit (n = {comparison.clusters:,}), we compared each level with "
-        f"its control ({controls}) by two-sided {tests} t-tests."
+        f"its control ({controls}) by two-sided {tests}."
     )
     if any(each.p is not None and len(each.factors) > 1 for c in study.scored for each in c.effects):
         yield "Interactions were tested by analysis of variance."
     if primary := comparison.primary:
         named = f"outcomes were {listed(primary)}" if primary[1:] else f"outcome was {primary[0]}"
-        yield f"The primary {named}; the primary tests were corrected together by Holm's method."
+        corrected = "; the primary tests were corrected together by Holm's method"
+        yield f"The primary {named}{corrected * (comparison.outcomes[0].family > 1)}."
+        outcomes = comparison.outcomes[: len(primary)]
+        if untested := [each.score for each in outcomes if all(claim.p is None for claim in each.claims)]:
+            yield f"No test could be made of {listed(untested)}."
         if len(comparison.outcomes) > len(primary):
             yield "Other outcomes are exploratory."
-    else:
+    elif len(contrasts) > 1:
         yield "No outcome was primary, so p-values were corrected across all outcomes by Holm's method."
     yield "Intervals are 95% and uncorrected. Missing scores were left out, not imputed."

@@ -9,7 +9,7 @@ from folkmoot.presets.catalogue import FOLDER
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.score import Judging, Score
-from folkmoot.reports.wording import JUDGES, figure, title
+from folkmoot.reports.wording import JUDGES, figure, percent, title
 
 MOST_HEADLINES = 6
 HEADLINES = {
@@ -38,8 +38,8 @@ class Headline(NamedTuple):
     @property
     def value(self) -> str:
         score = self.score
-        is_share = f"{score.judge}.{score.dimension}" in _SHARES and score.value is not None
-        return f"{score.value:.0%}" if is_share else figure(score)
+        is_share = f"{score.judge}.{score.dimension}" in _SHARES
+        return percent(score.value) if is_share and score.value is not None else figure(score)
 
 
 @dataclass
@@ -92,6 +92,15 @@ class Panel:
         lows, highs = zip(*scales.values(), strict=True)
         return scales | ({"total": (sum(lows), sum(highs))} if rubric.combine == "sum" else {})
 
+    def count_behind(self, score: Score) -> str:
+        """For a share that is not of all the speakers."""
+        if (score.judge, score.dimension) != ("stance", "shifted") or score.value is None:
+            return ""
+        again = len(self.of("shift"))
+        return (
+            f"{round(score.value * again)} of the {again} who spoke in more than one round." if again else ""
+        )
+
     def of(self, dimension: str) -> list[Score]:
         return [score for score in self.scores if score.dimension == dimension]
 
@@ -127,7 +136,7 @@ def _headlines(panel: Panel) -> list[Headline]:
             panel,
             whole[name],
             title(name) if known and name != "total" else panel.title,
-            meanings.get(name, f"{title(name)}."),
+            panel.count_behind(whole[name]) or meanings.get(name, f"{title(name)}."),
         )
         for name in names
     ]
@@ -143,6 +152,8 @@ def cautions(judgings: list[Judging]) -> list[str]:
             )
         elif each.self_judged:
             found[f"{each.model} judged its own words, which it may favour."] = None
+        if each.shortfall:
+            found[f"{each.judge}: {each.shortfall}"] = None
         if each.check == "skipped":
             found[f"{each.model} judged without being checked, so its scores may be noise."] = None
     return list(found)

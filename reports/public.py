@@ -88,7 +88,11 @@ def _amendment(amendment: Amendment) -> Amendment:
 
 def _turn(turn: Turn) -> Turn:
     spoken_to_all = turn.kind == "moderator"  # any other trigger tells of a private nudge
-    return Turn(**turn.model_dump(include=_OF_A_TURN), trigger=turn.trigger if spoken_to_all else None)
+    return Turn(
+        **turn.model_dump(include=_OF_A_TURN),
+        trigger=turn.trigger if spoken_to_all else None,
+        failures={"speech": WITHHELD} if turn.failed else {},
+    )
 
 
 def _decision(decision: Decision) -> Decision:
@@ -98,10 +102,15 @@ def _decision(decision: Decision) -> Decision:
 
     # Objectors are told that their reason will be published. Sorting hides the seat that it came from.
     objections = sorted(statement.text for statement in decision.said("minority"))
+    settled = [
+        each
+        for each in decision.statements
+        if each.author is None and each.text == decision.outcome and each.option
+    ]
     return Decision(
-        **decision.model_dump(include={"method", "outcome", "tied", "options"}),
+        **decision.model_dump(include={"method", "outcome", "tied", "options", "after_turn"}),
         ballots=counts_only(decision.ballots),
-        statements=[Statement(kind="minority", text=text) for text in objections],
+        statements=[*settled, *(Statement(kind="minority", text=text) for text in objections)],
         polls=counts_only(decision.polls),
     )
 
@@ -109,7 +118,7 @@ def _decision(decision: Decision) -> Decision:
 def _score(score: Score, unsighted: bool) -> Score:
     shown = score.model_dump(include=_OF_A_SCORE | ({"label", "turns"} if unsighted else set()))
     # Why a score is missing may be a server's or the system's own message.
-    explained = unsighted and (score.value is not None or score.label is not None)
+    explained = unsighted and not score.missing
     return Score(**shown, reason=score.reason if explained else WITHHELD, model=_model(score.model))
 
 

@@ -10,7 +10,17 @@ from folkmoot.stats.results import StudyResults
 
 _OPEN_FACTORS = {*SETTINGS, *BY_NAME, *Sampling.model_fields}
 _OPEN_FACTORS |= {"conviction", "identity", "relationship", "remind", "carry_over", "window", "role"}
-_OF_THE_RECORD = {"name", "version", "kind", "status", "scenarios", "replicates", "primary", "usage"}
+_OF_THE_RECORD = {
+    "name",
+    "version",
+    "kind",
+    "status",
+    "scenarios",
+    "replicates",
+    "primary",
+    "usage",
+    "judges",
+}
 
 
 def public_results(results: StudyResults) -> StudyResults:
@@ -28,7 +38,7 @@ def public_results(results: StudyResults) -> StudyResults:
         slots=[slot.model_copy(update={"levels": renamed(slot.levels)}) for slot in record.slots],
     )
     outcomes = {
-        run: Outcome(**outcome.model_dump(include={"status", "usage", "alongside", "scores"}))
+        run: Outcome(**outcome.model_dump(include={"status", "usage", "alongside", "scores", "judgings"}))
         for run, outcome in results.outcomes.items()
     }
     return StudyResults(results.folder, shown, outcomes)

@@ -20,7 +20,7 @@ from folkmoot.reports.drawing import (
 )
 from folkmoot.reports.flow import flow_chart, flows, themes_in
 from folkmoot.reports.panels import Panel
-from folkmoot.reports.wording import amount, listed, title
+from folkmoot.reports.wording import amount, listed, percent, title
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -95,7 +95,7 @@ def _floor(shares: dict[str, float], seats: dict[str, int], figure: "Figure") ->
     axes.barh(range(len(names)), values, 0.62, color=shades)
     axes.axvline(1 / len(shares), color=INK, linewidth=0.9, linestyle=":")
     for row, value in enumerate(values):
-        shown = f"{value:.{0 if len(shares) <= 12 else 1}%}"
+        shown = percent(value, 0 if len(shares) <= 12 else 1)
         axes.text(values[0] * 1.16, row, shown, ha="right", va="center", color=MUTED)
     name_rows(axes, [label(name) for name in names])
     axes.set(xlim=(0, values[0] * 1.16), xticks=[], frame_on=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
-from folkmoot.records.outcome import Outcome, dialogue_of, last_judged
+from folkmoot.records.outcome import FAILED_TURNS, Outcome
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot
 from folkmoot.records.turn import Turn
@@ -129,7 +129,8 @@ class StudyView:
 
     @cached_property
     def cautions(self) -> list[str]:
-        return cautions([judging for run in self.samples for judging in run.judgings])
+        of_judges = cautions([judging for run in self.samples for judging in run.judgings])
+        return [*filter(None, [self.results.failed_turns]), *of_judges]
 
     @cached_property
     def tally(self) -> Layout:
@@ -151,6 +152,8 @@ class StudyView:
         for slot in self.record.slots:
             outcome = self._outcome(slot)
             causes: dict[str, str | None] = dict.fromkeys(outcome.unscored)
+            if outcome.alongside.get(FAILED_TURNS):
+                causes["Some turns failed."] = None
             if outcome.status == "failed":
                 causes[f"Failed. {outcome.error or ''}".strip()] = None
             elif missing := self._missing(outcome):
@@ -189,8 +192,7 @@ class StudyView:
 
     def read(self, slot: Slot) -> Run:
         """The run, as this report may show it."""
-        run = Run.read(self.results.folder / RUNS / slot.run)
-        run = dialogue_of(run) if self.reflected else last_judged(run)
+        run = self.results.as_tabled(slot, Run.read(self.results.folder / RUNS / slot.run))
         return public_run(run) if self.public else run
 
 

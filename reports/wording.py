@@ -1,8 +1,10 @@
 """The record's names and numbers, in a reader's words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
+from folkmoot.records.decision import Decision
 from folkmoot.records.numbers import number
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
@@ -81,6 +83,14 @@ def amount(value: float | None) -> str:
     return minus(number(value).removesuffix(".00"))
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    """Only none is 0%, and only all is 100%."""
+    step = 0.1 ** (decimals + 2)
+    shown = min(max(share, step), 1 - step) if 0 < share < 1 else share
+    sign = "" if abs(shown - share) < step / 2 else "<" if share < shown else ">"
+    return f"{sign}{shown:.{decimals}%}"
+
+
 def figure(score: Score) -> str:
     """A score's number, its category, or both where the number says something."""
     if score.label is not None and (score.value is None or (score.sentence and score.value == 1)):
@@ -122,7 +132,22 @@ def extent(run: Run) -> str:
     if run.imported_from:
         return f"{said}."
     ending = ENDINGS.get(run.ended_by, f"It was ended by {run.ended_by}.") if run.ended_by else ""
-    return f"{said} in {counted(max(turn.round for turn in run.turns), 'round')}. {ending}".strip()
+    return " ".join(
+        filter(
+            None,
+            [f"{said} in {counted(max(turn.round for turn in run.turns), 'round')}.", ending, failures(run)],
+        )
+    )
+
+
+def failures(run: Run) -> str:
+    failed = Counter(turn.speaker for turn in run.turns if turn.failed)
+    whose = short(listed(f"{count} of {name}'s" for name, count in failed.most_common()), 200)
+    return (
+        f"{counted(failed.total(), 'turn')} failed, where the model gave no speech: {whose}."
+        if failed
+        else ""
+    )
 
 
 def history(run: Run) -> list[str]:
@@ -144,6 +169,27 @@ def history(run: Run) -> list[str]:
     if edited := [str(turn.id) for turn in run.turns if turn.edited]:
         lines.append(f"The words of turn{'s' * (len(edited) > 1)} {listed(edited)} were edited.")
     return lines
+
+
+def superseded(run: Run) -> list[str]:
+    """What became of all that was found of the run at another length."""
+    lines = []
+    for each in run.earlier:
+        judges = listed(dict.fromkeys(score.judge for score in each.scores if not score.missing))
+        had = ["the decision"] * bool(each.decision) + [f"the scores by {judges}"] * bool(judges)
+        had += dict.fromkeys(f"the reflection with {reflection.speaker}" for reflection in each.reflections)
+        if had and each.turns != run.turns:
+            lines.append(
+                f"Set aside, as of another transcript ({counted(len(each.turns), 'turn')}): {listed(had)}. "
+                "See `earlier` in run.json."
+            )
+    return list(dict.fromkeys(lines))
+
+
+def undecided(decision: Decision) -> str:
+    return (
+        f"None: the vote was tied between {listed(decision.tied)}." if decision.tied else "None was reached."
+    )
 
 
 def section_of(turn: Turn) -> str:

@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING, Any
 from folkmoot.config.objects import CODE
 from folkmoot.config.scenarios import Change, ScenarioSource, Setup, changes_from, set_up
 from folkmoot.engine.progress import Progress
+from folkmoot.models.errors import CAPS
 from folkmoot.records.base import digest
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.run import Amendment, Run
-from folkmoot.records.scenario import STOPS, Scenario
-from folkmoot.records.turn import Turn
+from folkmoot.records.scenario import Scenario
+from folkmoot.records.turn import Turn, next_id
 from folkmoot.runner.driver import Ask, OnState, adrive, ask_at_the_keyboard, drive
 from folkmoot.runner.folder import RUNS
 from folkmoot.runner.open_run import OpenRun, open_run
 from folkmoot.runner.saved import SavedRun
-from folkmoot.runner.work import State, Work
+from folkmoot.runner.versions import cut_short, gone_back, set_aside, still_needed
+from folkmoot.runner.work import DELIBERATING_PROMPTS, State, Work
 
 if TYPE_CHECKING:
     from langgraph.graph import StateGraph
@@ -111,7 +113,7 @@ class Deliberating(Work):
     def begin(self) -> Run:
         scenario, inherited = self.setup.scenario, self.setup.inherited
         run = inherited.amended(scenario) if inherited else Run(scenario=scenario)
-        return run.model_copy(update={"own_graph": bool(self.graph)})
+        return run.model_copy(update={"own_graph": bool(self.graph), "made_with": DELIBERATING_PROMPTS})
 
     def differences(self, saved: Run) -> list[str]:
         if saved.imported_from:
@@ -132,32 +134,36 @@ class Deliberating(Work):
         ]
 
     def go_on(self, saved: Run, folder: Path) -> Run:
+        if cut_short(saved):
+            saved = gone_back(saved, self.setup.scenario.turn_limit)
         scenario = _with(self.setup.scenario, {each.key: each.after for each in _made_under_way(saved)})
-        turns = list(saved.turns)
         if saved.scenario.cast_by_model:
             scenario = scenario.model_copy(
                 update={"personas": saved.scenario.personas, "cast_by_model": True}
             )
-        if (progress := Progress.of(scenario, turns)).left < 0:
+        if (progress := Progress.of(scenario, saved.turns)).left < 0:
             too_few_turns = scenario.turns and scenario.turns < progress.taken
             enough = f"turns={progress.taken}" if too_few_turns else f"rounds={saved.scenario.rounds}"
             raise InputError(
                 f"{folder} already has {progress.taken} turns, more than this asks for. "
                 f"Give --set {enough}, or use another --out."
             )
-        inherited = saved.parent.at if saved.parent else 0
-        while not saved.ended_by and turns and turns[-1].id > inherited and "speech" in turns[-1].failures:
-            turns.pop()  # these may have stopped it
-        moved = any(getattr(scenario, stop) != getattr(saved.scenario, stop) for stop in STOPS)
         # A discussion that ended of itself stays ended, unless more of it is asked for.
-        reopened = scenario.turn_limit != saved.scenario.turn_limit or (moved and saved.ended_by in STOPS)
-        update = {"scenario": scenario, "turns": turns, "status": "incomplete", "error": None}
-        update["own_graph"] = bool(self.graph)
-        return saved.model_copy(update=update | ({"ended_by": None, "decision": None} if reopened else {}))
+        moved = any(getattr(scenario, cap) != getattr(saved.scenario, cap) for cap in CAPS)
+        reopened = scenario.turn_limit != saved.scenario.turn_limit or (moved and saved.ended_by in CAPS)
+        run = saved.model_copy(update={"scenario": scenario, "status": "incomplete", "error": None})
+        run.own_graph, run.earlier = bool(self.graph), set_aside(saved)
+        if reopened or not saved.ended_by:
+            run.turns, run.ended_by = _sound_turns(saved), None
+            if saved.decision and not saved.decision.outdated:
+                run.decision = saved.decision.model_copy(update={"after_turn": next_id(saved.turns) - 1})
+        return run
 
     def start(self, run: Run) -> tuple["Graph", State]:
         from folkmoot.graphs.deliberation import builder_for, graph
 
+        if run.decision and run.decision.outdated:
+            run = run.model_copy(update={"decision": None})
         objects = self.setup.objects
         if not self.graph and objects.graphs(
             [*objects.plugins, *objects.models]
@@ -169,7 +175,16 @@ class Deliberating(Work):
         if "settled" not in state:  # only the input so far
             return run
         status = "complete" if ended and not state["error"] else "incomplete"
-        return run.model_copy(update={key: state[key] for key in _FROM_THE_STATE} | {"status": status})
+        new = run.model_copy(update={key: state[key] for key in _FROM_THE_STATE} | {"status": status})
+        if not new.decision and run.decision and run.decision.outdated:
+            new.decision = run.decision  # it stands until there is another
+        if len(new.turns) != len(run.turns):
+            new.reflections = []
+            one_wording = not run.turns or run.made_with == DELIBERATING_PROMPTS
+            new.made_with = DELIBERATING_PROMPTS if one_wording else None
+        if status == "complete":
+            new.earlier = still_needed(new)
+        return new
 
     @property
     def _opaque(self) -> bool:
@@ -195,6 +210,16 @@ class Deliberating(Work):
             error.add_note(f"To go on from the calls so far, pass out={str(folder)!r}.")
         elif self.setup.objects.files and isinstance(error, FolkmootError):
             error.args = (f"{error}\nIf you change your code, add --out {folder} to keep the calls so far.",)
+
+
+def _sound_turns(saved: Run) -> list[Turn]:
+    """Without those at the end that may have stopped it, or whose move a cap cut short."""
+    turns, inherited = list(saved.turns), saved.parent.at if saved.parent else 0
+    if saved.ended_by in CAPS and turns and (move := turns[-1].at_once) and turns[-1].id < move[1]:
+        return [turn for turn in turns if turn.id < move[0] or turn.id <= inherited]  # the journal has them
+    while not saved.ended_by and turns and turns[-1].id > inherited and turns[-1].failed:
+        turns.pop()
+    return turns
 
 
 def _origin(run: Run | None) -> tuple[int, str] | None:

@@ -1,15 +1,21 @@
 """A run's folder while it is worked on. It is locked, and saved however the work ends."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 from folkmoot.records.errors import FolkmootError, InputError
+from folkmoot.records.files import write_atomically
 from folkmoot.records.journal import Journal
-from folkmoot.records.run import RUN_FILE, Run
+from folkmoot.records.run import RUN_FILE, Rebuildable, Run, has_journal
+from folkmoot.records.text import counted
 from folkmoot.runner.folder import locked
 from folkmoot.runner.work import Work
+
+_warn = logging.getLogger("folkmoot").warning
 
 
 @dataclass
@@ -27,11 +33,12 @@ class OpenRun:
 @contextmanager
 def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenRun]:
     with locked(folder):
-        saved = Run.read(folder) if (folder / RUN_FILE).exists() else None
-        if saved is None and (folder / "report.html").exists():
+        saved = _saved_in(folder)
+        if saved is None and (folder / "report.html").exists() and not has_journal(folder):
             raise InputError(f"{folder} holds a report that is not a run's. Use another --out.")
         current = OpenRun(folder, work, work.take_up(saved, folder), Journal(folder))
-        current.journal.catch_up(current.run.usage)  # a record may come without its journal
+        if lost := current.journal.make_up((saved or current.run).usage):
+            _warn(f"The journal in {folder} lacks {counted(lost, 'call')}. Their cost still counts.")
         current.save()
         try:
             yield current
@@ -42,7 +49,19 @@ def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenR
         finally:
             current.save()
             current.journal.pack()
-            if report and (current.run.turns or current.run.status == "complete"):
+            worth_one = report and (current.run.turns or current.run.status == "complete")
+            if worth_one or any(folder.glob("report*.html")):
                 from folkmoot.reports.html import write_report
 
                 write_report(current.run, folder)
+
+
+def _saved_in(folder: Path) -> Run | None:
+    """Without a record the work starts again, and the journal answers every call that it made."""
+    try:
+        return Run.read(folder) if (folder / RUN_FILE).exists() else None
+    except Rebuildable:
+        damaged = (folder / RUN_FILE).read_bytes()
+        write_atomically(kept := folder / f"{RUN_FILE}.damaged-{crc32(damaged):08x}", damaged)
+        _warn(f"{folder / RUN_FILE} is damaged, and is rebuilt from the journal. It is kept as {kept.name}.")
+        return None

@@ -1,5 +1,6 @@
 """Reflecting on a record in its folder."""
 
+import logging
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,10 +70,16 @@ class Reflecting(OnRecord):
         return graph, {"run": run, "prepared": [self.setup.scenario, self.blank]}
 
     def record(self, run: Run, state: State, ended: bool) -> Run:
-        """A finished reflection gives way only to another that is finished."""
+        """A finished reflection gives way only to another that is finished, and rated if it was."""
         reflection = state.get("reflection", self.blank)
         others = [each for each in run.reflections if each.conditions != self.blank.conditions]
-        finished_before = any(each.complete for each in run.reflections if each not in others)
-        if reflection is self.blank or (finished_before and not reflection.complete):
+        better = any(_worth(each) > _worth(reflection) for each in run.reflections if each not in others)
+        if better and ended:
+            logging.getLogger("folkmoot").warning("Reflecting again gave less, so the earlier one stays.")
+        if reflection is self.blank or better:
             return run
         return run.model_copy(update={"reflections": [*others, reflection]})
+
+
+def _worth(reflection: Reflection) -> tuple[bool, int]:
+    return reflection.complete, sum(not rating.missing for rating in reflection.ratings)

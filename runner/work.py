@@ -6,14 +6,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.config.scenarios import Setup
+from folkmoot.config.scenarios import VERSION, Setup
+from folkmoot.prompts.templates import BUNDLED
+from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError
-from folkmoot.records.run import Run
+from folkmoot.records.run import Run, has_journal
 
 if TYPE_CHECKING:
     from folkmoot.nodes.node import Graph
 
 State = Mapping[str, Any]
+
+
+def _prompts_but(*folders: str) -> str:
+    """With the release, patches aside, since its code lays the prompts out."""
+    texts = {name: text for name, text in BUNDLED.items() if not name.startswith(folders)}
+    return digest([VERSION.split(".")[:2], texts])[:16]
+
+
+DELIBERATING_PROMPTS = _prompts_but("judges/", "reflection/")
+REFLECTING_PROMPTS = _prompts_but("casting/", "decision/", "moderator/", "reasoning/")
 
 
 @dataclass(frozen=True)
@@ -51,4 +63,4 @@ class Work(ABC):
 
 
 def nothing_paid(saved: Run, folder: Path) -> bool:
-    return not saved.usage.calls and not any(folder.glob("journal.*"))
+    return not saved.usage.calls and not has_journal(folder)

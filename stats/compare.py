@@ -10,12 +10,14 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from folkmoot.records.errors import InputError
+from folkmoot.records.outcome import FAILED_TURNS
 from folkmoot.records.text import counted
 from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Group
 from folkmoot.stats.contrasts import contrasts
 from folkmoot.stats.design import Control, Design, Floats, is_noise
 from folkmoot.stats.effects import effects
 from folkmoot.stats.findings import finding
+from folkmoot.stats.yes_no import bounded, is_yes_no, wilson
 
 FEW_CLUSTERS = 5
 UNEVEN_GAPS = 0.1  # between the largest and the smallest share of missing scores
@@ -50,13 +52,17 @@ def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> 
         raise InputError(f"'{score}' cannot both be the score and divide the rows.")
     scores = design.scores(score)
     means = design.unit_means(scores)
+    answers = (~np.isnan(scores)).sum() / (~np.isnan(means)).sum() if is_yes_no(scores) else None
+    if FAILED_TURNS in design.frame and FAILED_TURNS not in (score, *by):  # no finding may pass over them
+        alongside = [*alongside, FAILED_TURNS]
+    beside = {name: design.scores(name) for name in alongside}
     comparison = Comparison(
         score=score,
         by=by,
         pair=design.pair,
         clusters=len(means) if design.pair else None,
-        groups=list(_groups(design, scores, means, {name: design.scores(name) for name in alongside})),
-        contrasts=list(contrasts(design, means, seed)),
+        groups=list(_groups(design, scores, means, beside, answers is not None)),
+        contrasts=list(contrasts(design, means, seed, answers)),
         effects=list(effects(design, means)),
     )
     comparison.notes = list(_gap_notes(comparison))
@@ -111,7 +117,9 @@ def design_notes(design: Design) -> Iterator[str]:
         )
 
 
-def _groups(design: Design, scores: Floats, means: Floats, alongside: dict[str, Floats]) -> Iterator[Group]:
+def _groups(
+    design: Design, scores: Floats, means: Floats, alongside: dict[str, Floats], yes_no: bool
+) -> Iterator[Group]:
     for place, condition in enumerate(design.conditions):
         rows = np.flatnonzero(design.condition == place)
         scored = rows[~np.isnan(scores[rows])]
@@ -130,6 +138,9 @@ def _groups(design: Design, scores: Floats, means: Floats, alongside: dict[str, 
         if group.sd and not is_noise(units - units.mean(), units):
             margin = stats.t.isf(ALPHA / 2, len(units) - 1) * group.sd / len(units) ** 0.5
             group.interval = (float(units.mean() - margin), float(units.mean() + margin))
+        if yes_no and len(units):
+            averaged = group.interval if group.n > group.units else None
+            group.interval = bounded(averaged, 0) if averaged else wilson(units.mean(), len(units))
         yield group
 
 

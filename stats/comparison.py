@@ -41,12 +41,23 @@ class Contrast(Tested):
     level: str
     control: str
     test: Literal["paired", "welch"]
+    exact: str | None = None  # the test that gave `p`, where the outcome is yes or no
     difference: float | None = None
     interval: Interval | None = None
     effect_size: float | None = None  # Hedges' g, on the spread of the units within a condition
     t: float | None = None
     df: float | None = None
     p_permutation: float | None = None
+
+    @property
+    def test_name(self) -> str:
+        return (
+            f"{self.exact} tests"
+            if self.exact
+            else "paired t-tests"
+            if self.test == "paired"
+            else "Welch's t-tests"
+        )
 
 
 class Effect(Tested):

@@ -11,11 +11,13 @@ from scipy import stats
 from folkmoot.stats.comparison import ALPHA, Contrast
 from folkmoot.stats.design import Codes, Design, Floats, combinations, is_noise, unit_scores
 from folkmoot.stats.permutation import flip_signs, shuffle_levels
+from folkmoot.stats.yes_no import MANY, bounded, of_pairs, of_strata
 
 Found = dict[str, Any]  # fields of a Contrast
 
 
-def contrasts(design: Design, means: Floats, seed: int) -> Iterator[Contrast]:
+def contrasts(design: Design, means: Floats, seed: int, answers: float | None) -> Iterator[Contrast]:
+    """`answers`, for an outcome that is yes or no, is how many of them each of the `means` is of."""
     for place, factor in enumerate(design.factors):
         paired = place in design.within
         for level, name in enumerate(factor.levels):
@@ -25,7 +27,7 @@ def contrasts(design: Design, means: Floats, seed: int) -> Iterator[Contrast]:
             with warnings.catch_warnings():
                 # scipy takes one condition without variance for a loss of precision.
                 warnings.filterwarnings("ignore", "Precision loss", RuntimeWarning)
-                found = _paired(means, matched, seed) if paired else _welch(unit_scores(means), matched, seed)
+                found = (_paired if paired else _welch)(means, matched, seed, answers)
             yield Contrast(
                 factor=factor.name,
                 level=name,
@@ -43,10 +45,11 @@ def _matched(codes: Codes, factor: int, level: int, control: int) -> list[tuple[
     return [(rows[(setting == s) & at_level], rows[(setting == s) & ~at_level]) for s in range(len(settings))]
 
 
-def _paired(means: Floats, matched: list[tuple[Codes, Codes]], seed: int) -> Found:
+def _paired(means: Floats, matched: list[tuple[Codes, Codes]], seed: int, answers: float | None) -> Found:
     cells = np.array([(a[0], b[0]) for a, b in matched if len(a) and len(b)], dtype=np.intp).reshape(-1, 2)
     gaps = means[:, cells[:, 0]] - means[:, cells[:, 1]]
-    gaps = gaps[~np.isnan(gaps).all(axis=1)]
+    usable = ~np.isnan(gaps).all(axis=1)
+    gaps = gaps[usable]
     if not len(gaps):
         return {"units": 0, "untested": "no pair has a score on both sides"}
     differences = np.nanmean(gaps, axis=1)
@@ -54,16 +57,21 @@ def _paired(means: Floats, matched: list[tuple[Codes, Codes]], seed: int) -> Fou
     if len(differences) == 1:
         return found | {"untested": "there is only one pair of scores"}
     if is_noise(differences - differences.mean(), means):
-        return found | {"untested": "the difference does not vary"}
-    spread = _pooled_variance([scores[~np.isnan(scores)] for scores in means.T[cells.ravel()]])
-    return found | {
-        **_from_scipy(stats.ttest_1samp(differences, 0)),
-        "effect_size": _hedges_g(differences.mean(), spread, 2 * len(differences) - 2),
-        "p_permutation": flip_signs(differences, seed),
-    }
+        found["untested"] = "the difference does not vary"
+    else:
+        spread = _pooled_variance([scores[~np.isnan(scores)] for scores in means.T[cells.ravel()]])
+        found |= _from_scipy(stats.ttest_1samp(differences, 0)) | {
+            "effect_size": _hedges_g(differences.mean(), spread, 2 * len(differences) - 2),
+            "p_permutation": flip_signs(differences, seed),
+        }
+    if answers is None:
+        return found
+    a, b = (np.nanmean(means[usable][:, side] + 0 * gaps, axis=1) for side in cells.T)  # of whole pairs only
+    return _for_yes_no(found, of_pairs(a, b, seed), answers * len(cells))
 
 
-def _welch(scores: Floats, matched: list[tuple[Codes, Codes]], seed: int) -> Found:
+def _welch(means: Floats, matched: list[tuple[Codes, Codes]], seed: int, answers: float | None) -> Found:
+    scores = unit_scores(means)
     scored = ~np.isnan(scores)
     strata = [(scores[a[scored[a]]], scores[b[scored[b]]]) for a, b in matched]
     strata = [(a, b) for a, b in strata if len(a) and len(b)]
@@ -78,15 +86,26 @@ def _welch(scores: Floats, matched: list[tuple[Codes, Codes]], seed: int) -> Fou
     if any(max(map(len, side)) == 1 for side in zip(*strata, strict=True)):
         return found | {"untested": "there is only one score for a condition"}
     if is_noise(np.concatenate([sample - sample.mean() for sample in samples]), scores):
-        return found | {"untested": "the scores do not vary within a condition"}
-    if len(strata) == 1:
-        found |= _from_scipy(stats.ttest_ind(*samples, equal_var=False))
+        found["untested"] = "the scores do not vary within a condition"
     else:
-        found |= _welch_across_strata(difference, samples, np.repeat(weights, 2))
-    return found | {
-        "effect_size": _hedges_g(difference, _pooled_variance(samples), found["units"] - len(samples)),
-        "p_permutation": shuffle_levels(strata, weights, seed),
-    }
+        if len(strata) == 1:
+            found |= _from_scipy(stats.ttest_ind(*samples, equal_var=False))
+        else:
+            found |= _welch_across_strata(difference, samples, np.repeat(weights, 2))
+        found["effect_size"] = _hedges_g(difference, _pooled_variance(samples), found["units"] - len(samples))
+        found["p_permutation"] = shuffle_levels(strata, weights, seed)
+    if answers is None:
+        return found
+    return _for_yes_no(found, of_strata(strata, weights, seed), answers * means.shape[1])
+
+
+def _for_yes_no(by_t: Found, exact: Found, answers: float) -> Found:
+    """The more answers a unit's score is the mean of, the more of the t-test stands."""
+    if "p" in by_t and answers > 1:
+        exact["interval"] = bounded(by_t["interval"], -1)
+        if answers >= MANY:
+            return by_t | {"interval": exact["interval"]}
+    return by_t | {"untested": None, "t": None, "df": None} | exact
 
 
 def _welch_across_strata(difference: float, samples: list[Floats], weights: Floats) -> Found:

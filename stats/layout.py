@@ -50,9 +50,9 @@ def comparison_tables(comparison: Comparison) -> Iterator[Layout]:
         ],
     )
     if comparison.contrasts:
-        tests = dict.fromkeys("paired" if c.test == "paired" else "Welch's" for c in comparison.contrasts)
+        tests = dict.fromkeys(c.test_name for c in comparison.contrasts)
         yield Layout(
-            f"Differences from the control ({' and '.join(tests)} t-tests)",
+            f"Differences from the control ({' and '.join(tests)})",
             ["contrast", "n", "difference", "95% interval", "g", "p", "p perm.", "p Holm"],
             [
                 [

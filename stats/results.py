@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, Outcome, dialogue_of, last_judged
+from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, FAILED_TURNS, Outcome, dialogue_of, last_judged
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.tables import write_table
+from folkmoot.records.text import counted
+from folkmoot.stats.comparable import comparable, swapped_models
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +19,18 @@ if TYPE_CHECKING:
     from folkmoot.stats.comparison import StudyComparison
 
 SCORES_FILE = "scores.csv"
-_OF_A_TURN = ("id", "round", "speaker", "kind", "text", "phase", "trigger", "truncated", "sees_from")
+_OF_A_TURN = (
+    "id",
+    "round",
+    "speaker",
+    "kind",
+    "text",
+    "phase",
+    "trigger",
+    "truncated",
+    "sees_from",
+    "failed",
+)
 _OF_A_SCORE = ("judge", "dimension", "subject", "round", "turn", "label", "value", "reason")
 
 
@@ -27,6 +40,9 @@ class StudyResults:
     record: StudyRecord
     outcomes: dict[str, Outcome] = field(default_factory=dict)  # by the name of the run, for every slot
 
+    def __post_init__(self) -> None:
+        self.outcomes = comparable(self.record, self.outcomes)
+
     @classmethod
     def read(cls, folder: Path) -> Self:
         """The results as the runs' records now have them."""
@@ -35,7 +51,7 @@ class StudyResults:
         found = {
             slot.run: Outcome.read(folder / RUNS / slot.run, reflected=reflected) for slot in record.slots
         }
-        found |= {run: Outcome(usage=found[run].usage) for run in record.outdated}
+        found |= {run: Outcome(usage=found[run].usage) for run in record.outdated if not found[run].error}
         return cls(folder, record, found)
 
     def __repr__(self) -> str:
@@ -44,9 +60,24 @@ class StudyResults:
     def count(self, status: str) -> int:
         return sum(outcome.status == status for outcome in self.outcomes.values())
 
+    @property
+    def failed_turns(self) -> str:
+        """A sentence on them, if there are any."""
+        counts = [count for each in self.outcomes.values() if (count := each.alongside.get(FAILED_TURNS))]
+        lost = f"{counted(sum(counts), 'turn')} failed in {counted(len(counts), 'run')}"
+        return f"{lost}, through a refusal or a fault of the model." if counts else ""
+
     def read_runs(self) -> Iterator[tuple[Slot, Run]]:
         """Each run that has begun, read one at a time."""
         return self.record.read_runs(self.folder)
+
+    def as_tabled(self, slot: Slot, run: Run) -> Run:
+        """The run with only the scores that the tables hold."""
+        run = dialogue_of(run) if slot.speaker else last_judged(run)
+        left_out = self.outcomes[slot.run].left_out
+        run.scores = [score for score in run.scores if score.judge not in left_out]
+        run.judgings = [judging for judging in run.judgings if judging.judge not in left_out]
+        return run
 
     @cached_property
     def score_names(self) -> list[str]:
@@ -82,7 +113,7 @@ class StudyResults:
 
         record = self.record
         cluster = "transcript" if record.kind == "reflection" else "scenario"
-        return compare_study(
+        comparison = compare_study(
             self.runs.rename(columns={"scenario": cluster}),
             self.score_names,
             list(record.factors),
@@ -91,6 +122,9 @@ class StudyResults:
             cluster=cluster,
             alongside=ALONGSIDE,
         )
+        if swapped_models(self.outcomes):
+            comparison.notes.insert(0, "Different models judged under one name, which can fake an effect.")
+        return comparison
 
     @property
     def _design(self) -> list[str]:
@@ -127,7 +161,8 @@ class StudyResults:
         rows = (
             [*self._place(slot), slot.run, True, *(getattr(item, key) for key in keys)]
             for slot, run in self.read_runs()
-            for item in getattr(dialogue_of(run) if slot.speaker else last_judged(run), part)
+            for item in getattr(self.as_tabled(slot, run), part)
+            if part == "turns" or slot.run not in self.record.outdated
         )
         own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in keys]
         return _frame(rows, [*self._design, "run", "simulated", *own])

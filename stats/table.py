@@ -24,8 +24,9 @@ def compare_table(
     if all(value is None for value in scores):
         raise InputError(f"{table.path}: there are no scores under '{score}'.")
     # A study's own table says how its runs are related, so it needs no --pair.
-    of_a_study = {*STUDY_DESIGN, *ALONGSIDE, *BOOKKEEPING} <= set(table.columns)
-    alongside = [name for name in ALONGSIDE if of_a_study and name not in (score, *factors, pair)]
+    of_a_study = {*STUDY_DESIGN, *BOOKKEEPING} <= set(table.columns)
+    spare = set(table.columns) - {score, *factors, pair}
+    alongside = [name for name in ALONGSIDE if of_a_study and name in spare]
     labelled = [*factors, *([pair] if pair else STUDY_DESIGN if of_a_study else [])]
     frame = pd.DataFrame(
         {name: levels(table, name) for name in labelled}

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from folkmoot.config.scenarios import Setup
+from folkmoot.nodes.judges.identity import Identity, identity_of
 from folkmoot.records.base import derive_seed, digest
 from folkmoot.records.persona import Persona
 from folkmoot.records.run import Run
@@ -51,6 +52,11 @@ class Cell:
     @property
     def settings(self) -> dict[str, Any]:
         return self.setup.scenario.model_dump(mode="json", exclude={"digests"})
+
+    @cached_property
+    def judges(self) -> list[Identity]:
+        scenario = self.setup.scenario
+        return [identity_of(choice, scenario, self.setup.objects) for choice in scenario.judges]
 
     @property
     def needs_cast(self) -> bool:

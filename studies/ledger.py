@@ -1,6 +1,9 @@
 """A study's folder: whether it is this study's, what it holds already, and what is left to do."""
 
+import logging
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -9,6 +12,7 @@ from folkmoot.records.outcome import Outcome
 from folkmoot.records.persona import Persona
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.study import CASTS, RUNS, STUDY_FILE, StudyRecord
+from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
 from folkmoot.runner.folder import RUNS as DEFAULT_HOME
 from folkmoot.studies.cells import Cell
@@ -24,12 +28,21 @@ class Ledger:
         self.folder = folder
         self.outdated: list[str] = []  # runs that were complete, and are to be extended or judged anew
         self._check_design()
+        self._name_judges()
+        self._reworded: set[str] = set()  # runs that were made with other bundled prompts
+        self._spoken: set[str] = set()  # runs that at most a judge has yet to work on
         self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
         begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
         self.runs = dict.fromkeys((slot.run for slot in plan.record.slots), Outcome())
         for cell, number in plan.runs() if begun else ():
             if cell.run_name(number) in begun:
                 self.runs[cell.run_name(number)] = self._look_at(cell, number)
+        if self._reworded and len(self._spoken) < len(self.runs):
+            raise Reworded(
+                f"{folder} holds {counted(len(self._reworded), 'run')} made with the prompts of another version "
+                "of Folkmoot, and new turns would not be comparable. Go on with that version, or use another "
+                "--out. `folkmoot report` reads it as it is."
+            )
 
     @classmethod
     def find(cls, plan: StudyPlan, out: str | Path | None) -> "Ledger":
@@ -42,6 +55,10 @@ class Ledger:
             try:
                 if not (opaque and folder.exists()):
                     return cls(plan, folder)
+            except Reworded:
+                logging.getLogger("folkmoot").warning(
+                    f"{folder} was made with another version's prompts, so this study has a folder of its own."
+                )
             except Foreign:
                 continue
         raise AssertionError("unreachable")
@@ -53,7 +70,7 @@ class Ledger:
     def save(self) -> None:
         record = self.plan.record
         record.usage = self.usage
-        record.outdated = [run for run in self.outdated if self.runs[run].status == "unfinished"]
+        record.outdated = [run for run in self.outdated if self.runs[run].status != "complete"]
         record.save(self.folder)
 
     def note(self, folder: Path, outcome: Outcome) -> None:
@@ -97,6 +114,15 @@ class Ledger:
             what = "factors" if saved.factors.keys() != record.factors.keys() else "scenarios or levels"
             raise Foreign(f"{folder} holds another study, with different {what}. Use another --out.")
 
+    def _name_judges(self) -> None:
+        """A judge that the study no longer names stays as it last was."""
+        record, named = self.plan.record, defaultdict(set)
+        for name, made_by in (judge for cell in self.plan.cells for judge in cell.judges):
+            named[name].add(made_by)
+        with suppress(InputError):
+            record.judges = StudyRecord.read(self.folder).judges
+        record.judges = record.judges | {name: sorted(versions) for name, versions in named.items()}
+
     def _look_at(self, cell: Cell, replicate: int) -> Outcome:
         folder = self.folder / RUNS / cell.run_name(replicate)
         if (job := self.job(cell, replicate)) is None:
@@ -105,9 +131,15 @@ class Ledger:
             saved = Run.read(folder)
             outcome = job.work.outcome(saved).with_journal(folder)
         except InputError as damaged:
-            return Outcome(status="failed", error=str(damaged))
+            return Outcome(status="failed", error=str(damaged)).with_journal(folder)
+        heard = {(each.judge, each.made_by) for each in outcome.judgings if not each.shortfall}
+        if saved.turns and saved.made_with != job.work.made_with:
+            self._reworded.add(folder.name)
         try:
-            if job.work.is_done(saved, folder):
+            done = job.work.is_done(saved, folder)
+            if done or not job.work.will_speak(saved, folder):
+                self._spoken.add(folder.name)
+            if done and heard >= set(cell.judges):
                 return outcome
         except InputError as error:
             raise Foreign(str(error)) from None
@@ -118,3 +150,7 @@ class Ledger:
 
 class Foreign(InputError):
     """The folder holds other work."""
+
+
+class Reworded(Foreign):
+    """Its runs are of other bundled prompts."""

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from folkmoot.cli import options
+from folkmoot.records.errors import FolkmootError
 
 
 def command(
@@ -30,16 +31,19 @@ def command(
         judge_model=judge_model,
         judge_check=False if no_judge_check else None,
     )
+    shortfalls = []
     for run, folder in records_of(source, out):
         setup = set_up_judging(run, *changes)
 
         from folkmoot.cli.live import describe_usage, print_outcome
         from folkmoot.cli.scores import print_speakers, working
+        from folkmoot.nodes.judges.identity import identity_of
         from folkmoot.runner.driver import drive
         from folkmoot.runner.judging import AddingScores, add_codes
         from folkmoot.runner.open_run import open_run
 
         asked = [choice.name for choice in setup.scenario.judges]
+        heard = [identity_of(choice, setup.scenario, setup.objects).name for choice in setup.scenario.judges]
         by = f", by {setup.scenario.judge_model}" if set(asked) - {"measures"} else ""
         with open_run(folder, AddingScores(setup, run)) as current:
             doing = f"Judging {folder} with {', '.join(asked + ['the coder'] * bool(coder))}{by}"
@@ -52,3 +56,10 @@ def command(
         print(f"Used in all: {describe_usage(current.run.usage)}\nReport: {folder / 'report.html'}")
         if asked == ["measures"] and not names:
             print("For a model's scores too, add --judges measures,dqi,stance.", file=sys.stderr)
+        shortfalls += [
+            f"{each.judge}: {each.shortfall}"
+            for each in current.run.judgings
+            if each.shortfall and each.judge in heard and each.model in (None, setup.scenario.judge_model)
+        ]
+    if shortfalls:
+        raise FolkmootError(shortfalls[0])

@@ -51,3 +51,5 @@ def command(
         live = LiveReflection(blank)
         drive(current, live.ask, lambda state: live.show(state.get("reflection", blank)))
     print(f"Used in all: {describe_usage(current.run.usage)}\nReport: {folder / 'report.html'}")
+    if blank.rater is None:
+        print(f"It holds these answers. For a page to share, use: folkmoot report {folder} --public")

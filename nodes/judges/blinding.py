@@ -42,8 +42,8 @@ class Line:
 
 
 def turns_of(run: Run) -> list[PublicTurn]:
-    """Without an imported transcript's stage directions, such as "rose—", which nobody said."""
-    return [turn.public for turn in run.turns if not (run.imported_from and turn.kind == "action")]
+    """Without what nobody said: failed turns, and a transcript's stage directions, such as "rose—"."""
+    return [t.public for t in run.turns if not (t.failed or (run.imported_from and t.kind == "action"))]
 
 
 class Blinded:

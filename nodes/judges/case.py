@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
@@ -37,6 +38,7 @@ class Case:
         self.turns = turns_of(run)  # the moderator's too
         spoke = {turn.speaker for turn in self.turns}
         self.speakers = [name for name in self.blinded.labels if name in spoke or not run.imported_from]
+        self._qualify: Callable[[], Awaitable[JudgeModel]] | None = None
 
     @property
     def embedder(self) -> "Embedder":
@@ -58,7 +60,14 @@ class Case:
         await asyncio.to_thread(lambda: self.blinded.lines)
         self.judging.model = judge_model.model
         self.judging.self_judged = judge_model.model in self.run.speaking_models
-        return await qualify(judge_model, rubric, self.judging)
+        self._qualify = partial(qualify, judge_model, rubric, self.judging)
+        return await self._qualify()
+
+    async def confirm(self) -> None:
+        """Its answers have shown which model is behind the name, and it is that one which must pass."""
+        if self._qualify and self.judging.check == "passed" and (barred := (await self._qualify()).barred):
+            raise Barred(barred)
+        self.judging.served = self.engine.journal.served.get(self.judging.model or "")
 
     async def read(
         self, read: Callable[[Part], Awaitable[T]], parts: Sequence[Part] | None = None

@@ -10,11 +10,12 @@ from math import comb
 from pathlib import Path
 
 from filelock import AsyncFileLock
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from folkmoot.engine.together import together
+from folkmoot.models.caller import SILENCES
 from folkmoot.models.connections import adopt, connect
-from folkmoot.models.errors import CapReached
+from folkmoot.models.errors import CAPPED
 from folkmoot.models.loops import loop_scope
 from folkmoot.models.providers.catalogue import is_file
 from folkmoot.nodes.judges.blinding import Line
@@ -36,7 +37,7 @@ _TEMPLATES = (
     "retry/format",
     "retry/again",
 )
-_CAPPED = {str(CapReached("max_calls")), str(CapReached("max_cost"))}
+_SILENT = "one pair got no reply"
 
 
 class CheckResult(Record):
@@ -52,6 +53,9 @@ class CheckResult(Record):
     @property
     def misses_left(self) -> int:
         return self.pairs - self.needed - len(self.misses)
+
+
+_VERDICTS = TypeAdapter(dict[str, CheckResult])  # by the server's name for the model, the latest last
 
 
 def pairs_of(rubric: Rubric) -> list[tuple[str, Pair]]:
@@ -78,7 +82,7 @@ def needed_of(rubric: Rubric) -> int | None:
 
 
 async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
-    """Raises Barred if the run's cap is reached. Neither that nor a server's failure is remembered."""
+    """Raises Barred at the run's cap, or if the server gives no answers. Only a verdict is remembered."""
     server = await _server(judge_model)
     templates = [judge_model.engine.scenario.prompts.get(name, BUNDLED[name]) for name in _TEMPLATES]
     key = digest([judge_model.model, server, rubric.model_dump(mode="json", exclude={"name"}), templates])[
@@ -96,16 +100,35 @@ async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
         return (await scope.once((key, id(chat)), of_this_object))[0]
     file = _folder() / f"{key}.json"
 
+    served, model = judge_model.engine.journal.served, judge_model.model
+
     async def remembered() -> CheckResult:
         async with _locked(file):
+            known: dict[str, CheckResult] = {}
             with suppress(OSError, ValidationError):
-                return CheckResult.model_validate_json(await asyncio.to_thread(file.read_bytes))
-            outcome = await _examine(judge_model, rubric)
+                known = _VERDICTS.validate_json(await asyncio.to_thread(file.read_bytes))
+            if known and model not in served:
+                if (latest := [*known.values()][-1]).passed:
+                    return latest  # until its answers show another model
+                await _ask_who(judge_model, rubric)
+            if outcome := known.get(served.get(model, "")):
+                return outcome
+            place = judge_model.place + "+" * len(known)  # or the journal would answer for the earlier model
+            outcome = await _examine(replace(judge_model, place=place), rubric)
+            known[served.get(model, "")] = outcome
             with suppress(FolkmootError):  # a cache that cannot be written only costs another check
-                await asyncio.to_thread(write_atomically, file, outcome.model_dump_json())
+                await asyncio.to_thread(write_atomically, file, _VERDICTS.dump_json(known))
             return outcome
 
-    return await scope.once(file, remembered)
+    return await scope.once((file, served.get(model)), remembered)
+
+
+async def _ask_who(judge_model: JudgeModel, rubric: Rubric) -> None:
+    """One new call, whose reply names the model."""
+    name, pair = pairs_of(rubric)[0]
+    await _score(
+        judge_model, rubric.only(name), pair, f"who/{judge_model.engine.journal.usage.calls}", "higher"
+    )
 
 
 async def _examine(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
@@ -120,28 +143,34 @@ async def _examine(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
         ):
             outcome.right += not miss
             outcome.misses += [miss] if miss else []
+    if outcome.misses_left < 0 <= outcome.misses_left + outcome.misses.count(_SILENT):
+        judge_model.engine.journal.retract_unanswered(judge_model.place)
+        raise Barred("The server gave empty replies in the judge's check. Run the same command again.")
     return outcome
 
 
-async def _miss(judge_model: JudgeModel, rubric: Rubric, pair: Pair, number: int) -> str | None:
+async def _score(judge_model: JudgeModel, rubric: Rubric, pair: Pair, step: str, side: str) -> Score:
     """Each side is scored alone, by the prompt that scores real transcripts."""
     brief = {key: text for key, text in (("goal", pair.goal), ("secret", pair.secret)) if text}
+    lines = [Line(n, f"Speaker {who}", text) for n, (who, text) in enumerate(getattr(pair, side), 1)]
+    [found] = await rate(
+        replace(judge_model, topic=pair.topic),
+        rubric,
+        lines,
+        f"{step}/{side}",
+        subject="Speaker A" if rubric.unit == "speaker" else None,
+        briefs={"Speaker A": brief} if brief and rubric.private else {},
+    )
+    if found.value is None and found.reason in CAPPED:
+        raise Barred(found.reason)
+    return found
 
-    async def score(side: str) -> Score:
-        lines = [Line(n, f"Speaker {who}", text) for n, (who, text) in enumerate(getattr(pair, side), 1)]
-        [found] = await rate(
-            replace(judge_model, topic=pair.topic),
-            rubric,
-            lines,
-            f"{number}/{side}",
-            subject="Speaker A" if rubric.unit == "speaker" else None,
-            briefs={"Speaker A": brief} if brief and rubric.private else {},
-        )
-        if found.value is None and found.reason in _CAPPED:
-            raise Barred(found.reason)
-        return found
 
-    higher, lower = await together(map(score, ("higher", "lower")))
+async def _miss(judge_model: JudgeModel, rubric: Rubric, pair: Pair, number: int) -> str | None:
+    sides = await together(_score(judge_model, rubric, pair, str(number), s) for s in ("higher", "lower"))
+    higher, lower = sides
+    if any(side.missing and side.reason.endswith(f"{fault}.") for side in sides for fault in SILENCES):
+        return _SILENT
     if higher.value is None or lower.value is None:
         return f"on {higher.dimension} it gave no valid score"
     if higher.value <= lower.value:

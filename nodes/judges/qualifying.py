@@ -35,11 +35,12 @@ async def qualify(judge_model: JudgeModel, rubric: Rubric | None, judging: Judgi
     rubrics = [rubric] if rubric and pairs_of(rubric) else []
     if not (rubric and needed_of(rubric)):
         rubrics.append(await asyncio.to_thread(bundled, "dqi"))
-        judging.note = "With too few contrast pairs of its own, it needs the check of dqi."
+        judging.note = judging.note or "With too few contrast pairs of its own, it needs the check of dqi."
     for each in rubrics:
         try:
             outcome = await check(judge_model, each)
         except Barred as barred:
+            judging.check, judging.shortfall = None, str(barred)
             return replace(judge_model, barred=str(barred))
         if not outcome.passed:
             judging.check = "failed"

@@ -151,9 +151,8 @@ def movement(positions: Sequence[Score]) -> Iterator[Score]:
         "convergence",
         "Polarisation of first positions less that of last ones, among those who spoke in several rounds.",
     )
-    yield _from(
-        ends, 2, share_shifted, "shifted", "The share of speakers who ended a point or more from their start."
-    )
+    of_whom = f"Of the {half} who spoke in several rounds, the share who ended a point or more away."
+    yield _from(ends, 2, share_shifted, "shifted", of_whom)
     for each in again:
         shift = _from(
             [each[0], each[-1]], 2, lambda v: v[1] - v[0], "shift", "Their last position less their first."

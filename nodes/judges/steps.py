@@ -39,6 +39,7 @@ class OneJudge(TypedDict):
     run: Run
     place: int  # among the scenario's judges
     name: str
+    made_by: str
 
 
 async def read(state: Judged, context: RunContext, changes: Sequence[Change]) -> Update:
@@ -52,6 +53,7 @@ async def read(state: Judged, context: RunContext, changes: Sequence[Change]) ->
 async def judge(state: Judged, context: RunContext, judging: Graph) -> Update:
     run = Run.model_validate(state["run"])
     with context.engine(Scenario.model_validate(state["terms"]), Usage(), task_id()) as engine:
+        engine.journal.served.clear()  # another model may have been put behind the name since
         found = await run_subgraph(judging, {"run": run}, engine)
     update = {
         "scores": found["scores"],
@@ -63,9 +65,8 @@ async def judge(state: Judged, context: RunContext, judging: Graph) -> Update:
 
 async def score(state: OneJudge, runtime: Runtime[Engine]) -> Scoring:
     engine = runtime.context
-    return {
-        "verdicts": [await hear(engine, state["run"], engine.scenario.judges[state["place"]], state["name"])]
-    }
+    choice = engine.scenario.judges[state["place"]]
+    return {"verdicts": [await hear(engine, state["run"], choice, state["name"], state["made_by"])]}
 
 
 async def collect(state: Scoring) -> Scoring:

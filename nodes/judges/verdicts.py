@@ -10,13 +10,16 @@ from pydantic import TypeAdapter, ValidationError
 from folkmoot.config.plugins import JUDGES
 from folkmoot.config.registry import call
 from folkmoot.engine.context import Engine
-from folkmoot.models.errors import ContextFull, NoAnswer
+from folkmoot.models.errors import CAPPED, ContextFull, NoAnswer
 from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.identity import Identity, identity_of
 from folkmoot.nodes.judges.qualifying import Unfit
 from folkmoot.records.base import Choice, Record
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.run import Run
 from folkmoot.records.score import Judging, Score
+
+KEPT = "Judging again gave less, so the earlier scores stay."
 
 
 class Verdict(Record):
@@ -24,31 +27,35 @@ class Verdict(Record):
     scores: list[Score]
 
 
-async def names_of(engine: Engine) -> list[str]:
-    """What each chosen judge's scores go under: a rubric's `name`, or a function's."""
-    names = []
-    for choice in engine.scenario.judges:
-        plugin = await asyncio.to_thread(engine.plugin, JUDGES, choice)  # it may read a file
-        rubric = getattr(getattr(plugin, "func", None), "rubric", None)
-        names.append(rubric.name if rubric else choice.name.rpartition(":")[2])
+async def identities_of(engine: Engine) -> list[Identity]:
+    scenario = engine.scenario
+    found = await asyncio.to_thread(
+        lambda: [identity_of(choice, scenario, engine.context) for choice in scenario.judges]
+    )
+    names = [each.name for each in found]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise InputError(f"two of the judges are called '{twice}'. Ask for it once, or rename one.")
-    return names
+    return found
 
 
-async def hear(engine: Engine, run: Run, choice: Choice, name: str) -> Verdict:
+async def hear(engine: Engine, run: Run, choice: Choice, name: str, made_by: str) -> Verdict:
     case = Case(engine, run, name)
+    judging = case.judging
     try:
-        found = await call(engine.plugin(JUDGES, choice), case, f"The judge '{name}'")
+        plugin = await asyncio.to_thread(engine.plugin, JUDGES, choice)  # it may read a file
+        found = await call(plugin, case, f"The judge '{name}'")
+        await case.confirm()
     except Unfit as unfit:
         case.note(str(unfit))
         found = []
     except (NoAnswer, ContextFull) as error:
         found = [Score(judge=name, dimension="score", value=None, reason=str(error))]
     scores = _as_scores(found, case)
-    if case.judging.parts > 1:
-        case.note(f"The transcript was read in {case.judging.parts} parts.")
-    return Verdict(judging=case.judging, scores=scores)
+    if judging.parts > 1:
+        case.note(f"The transcript was read in {judging.parts} parts.")
+    capped = (cap for cap in CAPPED for score in scores if score.missing and cap in score.reason)
+    judging.made_by, judging.shortfall = made_by, next(capped, judging.shortfall)
+    return Verdict(judging=judging, scores=scores)
 
 
 def _as_scores(found: Any, case: Case) -> list[Score]:
@@ -74,10 +81,35 @@ def _as_scores(found: Any, case: Case) -> list[Score]:
 
 
 def added(run: Run, verdicts: Sequence[Verdict]) -> tuple[list[Score], list[Judging]]:
-    """The run's scores and judgings, where a verdict replaces only that of the same judge and model."""
-    judgings = {(each.judge, each.model): each for each in [*run.judgings, *(v.judging for v in verdicts)]}
+    """The run's scores and judgings. A verdict replaces the same judge's and model's, unless it is worse."""
+    judgings = {(each.judge, each.model): each for each in run.judgings}
     scores: dict[tuple[str, str | None], list[Score]] = {key: [] for key in judgings}
     for score in run.scores:
         scores.setdefault((score.judge, score.model), []).append(score)
-    scores |= {(each.judging.judge, each.judging.model): each.scores for each in verdicts}
+    for new in verdicts:
+        key = (new.judging.judge, new.judging.model)
+        old = Verdict(judging=judgings.get(key, new.judging), scores=scores.get(key, []))
+        if why := _why_worse(new, old):
+            judgings[key] = old.judging.model_copy(update={"shortfall": f"{KEPT} {why}"})
+        else:
+            judgings[key], scores[key] = new.judging, new.scores
     return [score for each in scores.values() for score in each], list(judgings.values())
+
+
+def _why_worse(new: Verdict, old: Verdict) -> str:
+    """Empty unless a valid score would give way to a failure."""
+    valid = {_place(score) for score in old.scores if not score.missing}
+    missing = [score for score in new.scores if score.missing]
+    if not valid:
+        return ""
+    if new.judging.check == "failed":
+        return new.judging.note
+    if len(missing) < len(new.scores):
+        # Without a model, a judge that has changed may rightly find nothing to measure.
+        failed = new.judging.model or new.judging.made_by == old.judging.made_by
+        missing = [score for score in missing if failed and _place(score) in valid]
+    return new.judging.shortfall or next((score.reason for score in missing), "")
+
+
+def _place(score: Score) -> tuple[object, ...]:
+    return score.dimension, score.subject, score.round, score.turn, score.sentence

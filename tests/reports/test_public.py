@@ -77,7 +77,7 @@ def test_the_public_report_and_its_exports_hold_nothing_private(marked, cli, pag
     objections = [each.get_text(" ") for each in public.select("#outcome blockquote")]
     assert objections == ["Too dear. One who objected", "Too soon. One who objected"]
     assert "> Too soon." in all_text(Path("run/export-public/transcript.md"))
-    assert "First choice of 67%" in public.text
+    assert "First choice of 2 of 3" in public.text
     assert [row.get_text(" ", strip=True) for row in public.select("#outcome tr")[1:]] == [
         "Close 0 2",
         "Open 1 1",

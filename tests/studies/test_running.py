@@ -123,10 +123,11 @@ def test_a_failed_run_is_counted_and_tried_again(study, server, cli, study_file,
     assert json.loads(Path("out/study.json").read_text())["status"] == "complete"
 
 
-def test_a_damaged_record_fails_its_run_alone(study):
+def test_a_damaged_record_fails_its_run_alone_until_it_is_rebuilt(study, server):
     result = run_study(study)
     (result.folder / "runs" / result.record.slots[0].run / "run.json").write_text("{")
-    assert list(run_study(study).runs["status"]) == ["failed", "complete", "complete", "complete"]
+    assert list(load(result.folder).runs["status"]) == ["failed", "complete", "complete", "complete"]
+    assert run_study(study).runs.equals(result.runs) and server.totals["calls"] == 24
 
 
 def test_a_bad_key_stops_the_study_at_once(study, server, rows_in):

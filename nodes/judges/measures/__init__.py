@@ -7,16 +7,32 @@ from folkmoot.memory.embedder import Embedder
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.measures.counted import answers, floor, openings, phrases
 from folkmoot.nodes.judges.measures.embedded import content
+from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
 
 
 async def measures(case: Case) -> list[Score]:
-    return await asyncio.to_thread(measure, case.turns, case.speakers, case.themes, case.embedder)
+    moves = _moves(case.run)
+    return await asyncio.to_thread(measure, case.turns, case.speakers, case.themes, case.embedder, moves)
+
+
+def _moves(run: Run) -> dict[int, int]:
+    """A number that turns share if their speakers did not hear each other."""
+    if run.scenario.perspective == "isolated":
+        return {turn.id: 0 for turn in run.turns}
+    marked = {turn.id: turn.at_once[0] for turn in run.turns if turn.at_once}
+    always = run.scenario.moderator.name == "simultaneous"
+    # The records of 0.1.0 have no marks.
+    return marked or {turn.id: -turn.round for turn in run.turns if always or turn.phase == "opening"}
 
 
 def measure(
-    turns: Sequence[PublicTurn], speakers: Sequence[str], themes: Mapping[str, str], embedder: Embedder
+    turns: Sequence[PublicTurn],
+    speakers: Sequence[str],
+    themes: Mapping[str, str],
+    embedder: Embedder,
+    moves: Mapping[int, int] = {},
 ) -> list[Score]:
     """Scores for the run, its speakers and its rounds. Moderator's turns and closings are left out."""
     taken = [turn for turn in turns if turn.takes_the_floor]
@@ -24,7 +40,7 @@ def measure(
     names = list(dict.fromkeys([*speakers, *(turn.speaker for turn in taken)]))
     return [
         *floor(taken, names),
-        *content(speeches, names, themes, embedder),
+        *content(speeches, names, themes, embedder, moves),
         phrases(speeches),
         *openings(speeches, names),
         *answers(turns, names),

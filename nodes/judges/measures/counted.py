@@ -34,7 +34,8 @@ def ratio(dimension: str, part: float, whole: int, how: str, subject: str | None
     """`part` over `whole`, or null where there is nothing to divide by."""
     if not whole:
         return score(dimension=dimension, subject=subject, value=None, reason=f"Too little was said. {how}")
-    return score(dimension=dimension, subject=subject, value=round(part / whole, 4), reason=how)
+    value = round(part / whole, 4) or float(f"{part / whole:.2g}")  # only none is 0
+    return score(dimension=dimension, subject=subject, value=value, reason=how)
 
 
 def share(dimension: str, hits: Sequence[PublicTurn], whole: int, how: str) -> Score:

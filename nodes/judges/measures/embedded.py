@@ -35,9 +35,14 @@ class _Speech:
 
 
 def content(
-    speeches: Sequence[PublicTurn], names: Sequence[str], themes: Mapping[str, str], embedder: Embedder
+    speeches: Sequence[PublicTurn],
+    names: Sequence[str],
+    themes: Mapping[str, str],
+    embedder: Embedder,
+    moves: Mapping[int, int],
 ) -> list[Score]:
-    places = {turn.id: place for place, turn in enumerate(speeches)}
+    made_at_once = groupby(speeches, lambda turn: moves.get(turn.id, turn.id))
+    places = {turn.id: place for place, (_, turns) in enumerate(made_at_once) for turn in turns}
     try:
         described = embedder.vectors(
             [f"{name}: {text}" if text != name else name for name, text in themes.items()]
@@ -69,12 +74,15 @@ def _scores(read: list[_Speech], names: Sequence[str], themes: list[str]) -> lis
 def _read(comparison: Overlap, places: dict[int, int], themes: Vectors) -> _Speech:
     turn = comparison.turn
     own = np.array([earlier.speaker == turn.speaker for earlier, _ in comparison.earlier], dtype=bool)
+    heard = ~own & np.array(
+        [places[other.id] < places[turn.id] for other, _ in comparison.earlier], dtype=bool
+    )
     distances = []
     for row in comparison.cosines:
-        best = row[~own].max(initial=0)
+        best = row[heard].max(initial=0)
         # Saying one's own point again takes up nobody's, and of two sources as near the later is meant.
         if best >= TAKES_UP and best > row[own].max(initial=0):
-            source, _ = comparison.earlier[np.flatnonzero(~own & (row >= best - AS_NEAR))[-1]]
+            source, _ = comparison.earlier[np.flatnonzero(heard & (row >= best - AS_NEAR))[-1]]
             distances.append(places[turn.id] - places[source.id])
     near = (
         comparison.vectors.sum(axis=0) @ themes.T if themes.size and comparison.vectors.size else themes[:0]
