@@ -129,6 +129,15 @@ def simulation(trials: int) -> Checks:
         findings = compare_study(frame, list("stuvwxy"), ["a"]).findings
         return not findings[0].startswith("No detectable")
 
+    def yes_no(scenarios: int, replicates: int, *levels: int, rare: float = 0, ties: float = 0) -> bool:
+        frame = study(random, scenarios, replicates, *levels)
+        tied = (frame["a"] == 1) & (random.random(len(frame)) < ties)
+        return announces(analysed(frame.assign(y=(frame["y"] > rare).mask(tied, 0.5).astype(float))))
+
+    def unpaired_yes_no() -> bool:
+        frame = pd.DataFrame({"a": np.repeat([0, 1], [6, 30]), "y": 1.0 * (random.random(36) < 0.2)})
+        return announces(compare(frame, "y", "a"))
+
     nulls: dict[str, Callable[[], bool]] = {
         "2×2, one scenario, 10 replicates": lambda: announces(analysed(study(random, 1, 10, 2, 2))),
         "the same, as ratings from 0 to 3": ratings,
@@ -137,6 +146,12 @@ def simulation(trials: int) -> Checks:
         "3×3, 8 scenarios, 30% missing": lambda: announces(analysed(study(random, 8, 2, 3, 3, gaps=0.3))),
         "3×2, unpaired, unequal cells and variances": unpaired,
         "7 outcomes, none primary": many_outcomes,
+        "yes/no, 5 pairs": lambda: yes_no(1, 5, 2),
+        "yes/no, 30 pairs, ties on one side": lambda: yes_no(1, 30, 2, ties=0.4),
+        "yes/no, 2×2, 10 replicates, yes is rare": lambda: yes_no(1, 10, 2, 2, rare=1.2),
+        "yes/no, 8 scenarios that differ, 3 replicates": lambda: yes_no(8, 3, 2),
+        "yes/no, 5 scenarios that differ, 10 replicates": lambda: yes_no(5, 10, 2),
+        "yes/no, unpaired, 6 against 30": unpaired_yes_no,
     }
     limit = stats.binom.ppf(0.995, trials, ALPHA) / trials  # what a true 5% gives by chance
     for name, trial in nulls.items():

@@ -21,19 +21,9 @@ from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
+from folkmoot.reports import wording
 from folkmoot.reports.panels import Panel, headlines, panels_of
-from folkmoot.reports.wording import (
-    ENDINGS,
-    cache_use,
-    cost,
-    failures,
-    figure,
-    history,
-    section_of,
-    superseded,
-    title,
-    undecided,
-)
+from folkmoot.reports.wording import ENDINGS, cache_use, cost, figure, history, section_of, title
 from folkmoot.runner.open_run import OpenRun
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
@@ -142,10 +132,10 @@ class LiveRun:
 def print_outcome(run: Run) -> None:
     """The decision and the scores of the discussion as a whole."""
     lines = [ENDINGS[run.ended_by]] if run.ended_by in ENDINGS else []
-    lines += [failures(run), *superseded(run)]
+    lines += [wording.failures(run), *wording.superseded(run)]
     if decision := run.decision:
         if decision.method != "none":
-            lines.append(f"{decision.heading}: {decision.outcome or undecided(decision)}")
+            lines.append(f"{decision.heading}: {decision.outcome or wording.undecided(decision)}")
         lines.append(decision.note)
         lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
     for panel in panels_of(run):

@@ -77,7 +77,7 @@ class Participant(ABC):
         """What `read` makes of the answer of the person who plays this part."""
         lately = self.view.labelled_turns[-len(self.view.roster) :]
         unheard = list(takewhile(lambda turn: turn.speaker != self.label, reversed(lately)))
-        heard = [line(turn.speaker, turn.kind, turn.text) for turn in reversed(unheard)]
+        heard = [line(turn.speaker, turn.kind, turn.text) for turn in reversed(unheard) if not turn.failed]
         return ask_person(f"{self.place}/{step}", self.label, question, read, heard)
 
 

@@ -10,7 +10,7 @@ from folkmoot.engine.context import Engine
 from folkmoot.engine.participants import Participant, each_of, participant_for
 from folkmoot.engine.progress import Progress
 from folkmoot.engine.turn_context import TurnContext
-from folkmoot.models.errors import CapReached, NoAnswer
+from folkmoot.models.errors import Cap, CapReached, NoAnswer
 from folkmoot.nodes.moderating import checked_move, remark_apart
 from folkmoot.nodes.node import Graph, Update, run_subgraph, settings_given
 from folkmoot.nodes.state import DeliberationState, outdated_by_turns
@@ -36,26 +36,23 @@ async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Gra
     pauses = bool((settings_given(Settings) | get_config()["configurable"]).get("step_through"))
     contexts = {context.participant: context for context in contexts_of(engine, turns, move, pauses)}
 
+    caps: list[Cap] = []
+
     async def draft_of(speaker: Participant) -> Any:
         try:
             return await run_subgraph(persona_turn, {}, contexts[speaker])
         except CapReached as reached:  # the others' turns are paid for
-            return reached
+            caps.append(reached.cap)
 
     made = [await draft_of(each) for each in contexts] if pauses else await each_of(list(contexts), draft_of)
-    cap = next((each for each in made if isinstance(each, CapReached)), None)
-    drafts = [
-        pair for pair in zip(made, contexts.values(), strict=True) if not isinstance(pair[0], CapReached)
-    ]
-    if cap and not drafts:
-        raise cap
+    drafts = [(draft, context) for draft, context in zip(made, contexts.values(), strict=True) if draft]
+    if not drafts:
+        raise CapReached(caps[0])
     first = next_id(turns)
-    at_once = {"at_once": (first, first + len(made) - 1)} if len(made) > 1 else {}
-    taken = [
-        turn_from(draft | at_once, context, move, at) for at, (draft, context) in enumerate(drafts, first)
-    ]
+    span = {"at_once": (first, first + len(made) - 1)} if len(made) > 1 else {}
+    taken = [turn_from(draft | span, context, move, at) for at, (draft, context) in enumerate(drafts, first)]
     _check_answering([*turns[-10:], *taken])
-    return {"turns": [*remark, *taken], **outdated_by_turns(state)} | ({"ended_by": cap.cap} if cap else {})
+    return {"turns": [*remark, *taken], **outdated_by_turns(state)} | ({"ended_by": caps[0]} if caps else {})
 
 
 def contexts_of(

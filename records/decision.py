@@ -106,7 +106,7 @@ class Decision(Record):
             heading = {"majority": "Decision by majority", "ranked": "Decision by ranked vote"}.get(
                 self.method, "Decision"
             )
-        return heading + f", from before the run went on after turn {self.after_turn}" * self.outdated
+        return heading + f" (after turn {self.after_turn}, before the run went on)" * self.outdated
 
     @property
     def summary(self) -> str:

@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -47,16 +49,14 @@ def read_journal(folder: str | Path) -> Iterator[Call]:
 
 def _unpacked(packed: bytes) -> Iterator[bytes]:
     """The lines of each frame, as far as it is sound. Damage to one frame costs nothing of the next."""
-    start = packed.find(zstandard.FRAME_HEADER)
-    while start >= 0:
-        frame, at, rest = zstandard.ZstdDecompressor().decompressobj(), start, b""
-        with contextlib.suppress(zstandard.ZstdError):
-            while not frame.eof and at < len(packed):
-                *lines, rest = (rest + frame.decompress(packed[at : at + _STEP])).split(b"\n")
-                at += _STEP
+    starts = [found.start() for found in re.finditer(re.escape(zstandard.FRAME_HEADER), packed)]
+    edges = sorted({*starts, *range(0, len(packed), _STEP), len(packed)})
+    for start in starts:  # the same bytes may occur inside a frame, so they do not mark its end
+        frame, rest = zstandard.ZstdDecompressor().decompressobj(), b""
+        with contextlib.suppress(zstandard.ZstdError):  # also raised past the end of a sound frame
+            for begin, end in pairwise(edges[edges.index(start) :]):
+                *lines, rest = (rest + frame.decompress(packed[begin:end])).split(b"\n")
                 yield from lines
-        # A torn frame reads on into the next, so only its start says where to look.
-        start = packed.find(zstandard.FRAME_HEADER, start + 1)
 
 
 def _calls(lines: Iterable[bytes]) -> Iterator[Call]:

@@ -84,11 +84,9 @@ def amount(value: float | None) -> str:
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    """Only none is 0%, and only all is 100%."""
-    step = 0.1 ** (decimals + 2)
-    shown = min(max(share, step), 1 - step) if 0 < share < 1 else share
-    sign = "" if abs(shown - share) < step / 2 else "<" if share < shown else ">"
-    return f"{sign}{shown:.{decimals}%}"
+    """Only none is 0%."""
+    least = 0.1 ** (decimals + 2)
+    return f"<{least:.{decimals}%}" if 0 < share <= least / 2 else f"{share:.{decimals}%}"
 
 
 def figure(score: Score) -> str:

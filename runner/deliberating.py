@@ -21,7 +21,7 @@ from folkmoot.runner.driver import Ask, OnState, adrive, ask_at_the_keyboard, dr
 from folkmoot.runner.folder import RUNS
 from folkmoot.runner.open_run import OpenRun, open_run
 from folkmoot.runner.saved import SavedRun
-from folkmoot.runner.versions import cut_short, gone_back, set_aside, still_needed
+from folkmoot.runner.versions import at_length, cut_short, holds, set_aside
 from folkmoot.runner.work import DELIBERATING_PROMPTS, State, Work
 
 if TYPE_CHECKING:
@@ -134,8 +134,8 @@ class Deliberating(Work):
         ]
 
     def go_on(self, saved: Run, folder: Path) -> Run:
-        if cut_short(saved):
-            saved = gone_back(saved, self.setup.scenario.turn_limit)
+        if (limit := self.setup.scenario.turn_limit) > saved.scenario.turn_limit or cut_short(saved):
+            saved = at_length(saved, limit)
         scenario = _with(self.setup.scenario, {each.key: each.after for each in _made_under_way(saved)})
         if saved.scenario.cast_by_model:
             scenario = scenario.model_copy(
@@ -183,7 +183,7 @@ class Deliberating(Work):
             one_wording = not run.turns or run.made_with == DELIBERATING_PROMPTS
             new.made_with = DELIBERATING_PROMPTS if one_wording else None
         if status == "complete":
-            new.earlier = still_needed(new)
+            new.earlier = [each for each in new.earlier if not holds(new, each)]
         return new
 
     @property

@@ -5,37 +5,31 @@ from folkmoot.records.run import Run
 
 
 def set_aside(run: Run) -> list[Run]:
-    """Its earlier versions, and itself as the latest if it has anything that a longer one would lose."""
-    decided = run.decision and not run.decision.outdated
-    if not (run.ended_by or decided or run.scores or run.reflections):
+    """Its earlier versions, and itself as the latest if it has anything that another length would lose."""
+    if not (run.ended_by or run.scores or run.reflections):
         return run.earlier
     limit = run.scenario.turn_limit
-    others = [each for each in run.earlier if (each.scenario.turn_limit, each.turns) != (limit, run.turns)]
+    others = [each for each in run.earlier if each.scenario.turn_limit != limit or not holds(run, each)]
     return [*others, Run(**dict(run) | {"earlier": []})]
 
 
-def still_needed(run: Run) -> list[Run]:
-    """Its earlier versions, but for those that it holds in full."""
-
-    def judges(version: Run) -> set[tuple[str, str | None]]:
-        return {(score.judge, score.model) for score in version.scores}
-
-    return [
-        each
-        for each in run.earlier
-        if (each.turns, each.reflections) != (run.turns, run.reflections) or judges(each) - judges(run)
-    ]
+def holds(run: Run, version: Run) -> bool:
+    """Whether it has the version's turns and reflections, and scores by all its judges."""
+    own, its = ({(score.judge, score.model) for score in each.scores} for each in (run, version))
+    return (
+        run.turns == version.turns and own >= its and all(r in run.reflections for r in version.reflections)
+    )
 
 
 def cut_short(run: Run) -> bool:
     return run.status != "complete" or run.ended_by in CAPS or any(each.shortfall for each in run.judgings)
 
 
-def gone_back(run: Run, turn_limit: int) -> Run:
-    """The shorter version with this limit, if there was one. The run itself is then set aside."""
-    if turn_limit < run.scenario.turn_limit:
-        for version in reversed(run.earlier):
-            if version.scenario.turn_limit == turn_limit:
-                others = [each for each in set_aside(run) if each is not version]
-                return version.model_copy(update={"earlier": others})
-    return run
+def at_length(run: Run, turn_limit: int) -> Run:
+    """The version that had this limit, if the run has another. The run itself is then set aside."""
+    version = next((each for each in reversed(run.earlier) if each.scenario.turn_limit == turn_limit), None)
+    if not version or turn_limit == run.scenario.turn_limit:
+        return run
+    found = run if holds(run, version) else version  # one that got no further may have been judged since
+    kept = {key: getattr(found, key) for key in ("scores", "judgings", "reflections")}
+    return version.model_copy(update=kept | {"earlier": [e for e in set_aside(run) if e is not version]})

@@ -36,7 +36,7 @@ def of_pairs(a: Floats, b: Floats, seed: int) -> dict[str, Any]:
             "p": stats.binomtest(gains, gains + losses).pvalue if gains + losses else 1,
         }
     else:
-        found = {"exact": "permutation", "p": flip_signs((a - b)[a != b], seed)}
+        found = {"exact": "permutation", "p": flip_signs((a - b)[a != b], seed) if gains + losses > 1 else 1}
     covariance = float(((a - a.mean()) * (b - b.mean())).mean())
     covariance -= min(max(covariance, 0), 0.5 / len(a))  # Newcombe's correction for continuity
     spread = float(a.std() * b.std())

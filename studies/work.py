@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
-from folkmoot.runner.versions import gone_back
+from folkmoot.runner.versions import at_length
 
 from folkmoot.records.outcome import Outcome, dialogue_of
 from folkmoot.records.run import Run
@@ -22,7 +22,7 @@ class StudyDeliberation(Deliberating):
 
         The journal answers for each turn that stays the same, so it ends as a new run would, at no more cost.
         """
-        saved = gone_back(saved, self.setup.scenario.turn_limit)
+        saved = at_length(saved, self.setup.scenario.turn_limit)
         run = super().go_on(saved, folder)
         if run.scenario.turn_limit == saved.scenario.turn_limit:
             return run

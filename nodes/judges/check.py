@@ -126,9 +126,8 @@ async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
 async def _ask_who(judge_model: JudgeModel, rubric: Rubric) -> None:
     """One new call, whose reply names the model."""
     name, pair = pairs_of(rubric)[0]
-    await _score(
-        judge_model, rubric.only(name), pair, f"who/{judge_model.engine.journal.usage.calls}", "higher"
-    )
+    step = f"who/{judge_model.engine.journal.usage.calls}"
+    await _score(judge_model, rubric.only(name), pair, step, "higher")
 
 
 async def _examine(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
@@ -169,7 +168,7 @@ async def _score(judge_model: JudgeModel, rubric: Rubric, pair: Pair, step: str,
 async def _miss(judge_model: JudgeModel, rubric: Rubric, pair: Pair, number: int) -> str | None:
     sides = await together(_score(judge_model, rubric, pair, str(number), s) for s in ("higher", "lower"))
     higher, lower = sides
-    if any(side.missing and side.reason.endswith(f"{fault}.") for side in sides for fault in SILENCES):
+    if any(side.missing and fault in side.reason for side in sides for fault in SILENCES):
         return _SILENT
     if higher.value is None or lower.value is None:
         return f"on {higher.dimension} it gave no valid score"

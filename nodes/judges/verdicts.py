@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from folkmoot.config.plugins import JUDGES
 from folkmoot.config.registry import call
 from folkmoot.engine.context import Engine
+from folkmoot.models.caller import SILENCES
 from folkmoot.models.errors import CAPPED, ContextFull, NoAnswer
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.identity import Identity, identity_of
@@ -41,6 +42,7 @@ async def identities_of(engine: Engine) -> list[Identity]:
 async def hear(engine: Engine, run: Run, choice: Choice, name: str, made_by: str) -> Verdict:
     case = Case(engine, run, name)
     judging = case.judging
+    judging.made_by = made_by
     try:
         plugin = await asyncio.to_thread(engine.plugin, JUDGES, choice)  # it may read a file
         found = await call(plugin, case, f"The judge '{name}'")
@@ -53,8 +55,11 @@ async def hear(engine: Engine, run: Run, choice: Choice, name: str, made_by: str
     scores = _as_scores(found, case)
     if judging.parts > 1:
         case.note(f"The transcript was read in {judging.parts} parts.")
-    capped = (cap for cap in CAPPED for score in scores if score.missing and cap in score.reason)
-    judging.made_by, judging.shortfall = made_by, next(capped, judging.shortfall)
+    reasons = " ".join({score.reason for score in scores if score.missing})
+    if any(fault in reasons for fault in SILENCES):
+        engine.journal.retract_unanswered(f"judge/{name}/")
+        judging.shortfall = "The server gave empty replies. Run the same command again."
+    judging.shortfall = next((cap for cap in CAPPED if cap in reasons), judging.shortfall)
     return Verdict(judging=judging, scores=scores)
 
 

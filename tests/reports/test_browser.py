@@ -1,8 +1,11 @@
 import shutil
+from io import BytesIO
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 
+from folkmoot.records.decision import Decision, Statement
 from folkmoot.reports.html import notebook_html, write_report
 
 CHROMIUM = shutil.which("chromium")
@@ -82,3 +85,14 @@ def test_links_work_in_a_notebooks_frame(opened, judged):
     frame = opened(judged(), framed=True).frame_locator("iframe")
     frame.locator(".score", has_text="Respect").get_by_role("link", name="9").click()
     expect(frame.locator("#turn-9.sought")).to_be_in_viewport()
+
+
+def test_printing_keeps_every_objector_and_marks_what_it_leaves_out(opened, judged):
+    run = judged()
+    objections = [Statement(kind="minority", author=f"P{n}", text=f"Objection {n}.") for n in range(5)]
+    run.decision = Decision(method="mediated", outcome="Shut it.", statements=objections)
+    tab = opened(run)
+    assert "Objection 4." not in tab.inner_text("#outcome")
+    printed = " ".join(" ".join(each.extract_text() for each in PdfReader(BytesIO(tab.pdf())).pages).split())
+    assert all(each.text in printed for each in objections)
+    assert "Each statement and ballot (not printed)" in printed
