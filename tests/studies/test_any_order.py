@@ -26,7 +26,7 @@ STEP = st.fixed_dictionaries(
 )
 STEPS = st.lists(STEP, min_size=5, max_size=7)
 IN_FLIGHT = 2  # the ballots
-quickly = settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+quickly = settings(phases=["generate"], max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @pytest.fixture(autouse=True)
