@@ -142,7 +142,8 @@ def print_outcome(run: Run) -> None:
         judging, values = panel.judging, ", ".join(_figures(panel))
         by = f" ({judging.model})" if judging.model else ""
         lines.append(f"{judging.judge}{by}: {values + '. ' if values else ''}{judging.note}".rstrip())
-        lines.append(judging.shortfall and f"  {judging.shortfall}")
+        if not any(judging.shortfall in score.reason for score in panel.scores):
+            lines.append(judging.shortfall)
     print(printable("\n".join(["", *filter(None, lines)])))
 
 

@@ -174,11 +174,12 @@ def superseded(run: Run) -> list[str]:
     lines = []
     for each in run.earlier:
         judges = listed(dict.fromkeys(score.judge for score in each.scores if not score.missing))
-        had = ["the decision"] * bool(each.decision) + [f"the scores by {judges}"] * bool(judges)
+        had = ["the decision"] * bool(each.decision and not each.decision.outdated)
+        had += [f"the scores by {judges}"] * bool(judges)
         had += dict.fromkeys(f"the reflection with {reflection.speaker}" for reflection in each.reflections)
         if had and each.turns != run.turns:
             lines.append(
-                f"Set aside, as of another transcript ({counted(len(each.turns), 'turn')}): {listed(had)}. "
+                f"Set aside, from when the run had {counted(len(each.turns), 'turn')}: {listed(had)}. "
                 "See `earlier` in run.json."
             )
     return list(dict.fromkeys(lines))

@@ -53,7 +53,7 @@ def deliberate(
     """
     with Deliberating.of(partial(set_up, scenario), graph, changes_from(changes)).open(out) as current:
         drive(current, ask, each_new_turn(current, on_turn))
-    return SavedRun.of(current.run, current.folder)
+    return current.announced()
 
 
 async def adeliberate(
@@ -68,7 +68,7 @@ async def adeliberate(
     """The async twin of `deliberate`."""
     with Deliberating.of(partial(set_up, scenario), graph, changes_from(changes)).open(out) as current:
         await adrive(current, ask, each_new_turn(current, on_turn))
-    return SavedRun.of(current.run, current.folder)
+    return current.announced()
 
 
 def each_new_turn(current: OpenRun, on_turn: OnTurn | None) -> OnState | None:

@@ -30,7 +30,7 @@ def judge(
     """
     with _opened(source, out, coder, changes) as current:
         drive(current)
-    return SavedRun.of(current.run, current.folder)
+    return current.announced()
 
 
 async def ajudge(
@@ -39,7 +39,7 @@ async def ajudge(
     """The async twin of `judge`."""
     with _opened(source, out, coder, changes) as current:
         await adrive(current)
-    return SavedRun.of(current.run, current.folder)
+    return current.announced()
 
 
 @contextmanager

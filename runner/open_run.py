@@ -12,7 +12,9 @@ from folkmoot.records.files import write_atomically
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import RUN_FILE, Rebuildable, Run, has_journal
 from folkmoot.records.text import counted
+from folkmoot.reports.wording import superseded
 from folkmoot.runner.folder import locked
+from folkmoot.runner.saved import SavedRun
 from folkmoot.runner.work import Work
 
 _warn = logging.getLogger("folkmoot").warning
@@ -28,6 +30,13 @@ class OpenRun:
     def save(self) -> None:
         self.run.usage = self.journal.usage
         self.run.save(self.folder)
+
+    def announced(self) -> SavedRun:
+        """For Python's functions, which print no outcome."""
+        shortfalls = [f"{each.judge}: {each.shortfall}" for each in self.run.judgings if each.shortfall]
+        for line in [*superseded(self.run), *shortfalls]:
+            _warn(line)
+        return SavedRun.of(self.run, self.folder)
 
 
 @contextmanager
@@ -63,5 +72,8 @@ def _saved_in(folder: Path) -> Run | None:
     except Rebuildable:
         damaged = (folder / RUN_FILE).read_bytes()
         write_atomically(kept := folder / f"{RUN_FILE}.damaged-{crc32(damaged):08x}", damaged)
-        _warn(f"{folder / RUN_FILE} is damaged, and is rebuilt from the journal. It is kept as {kept.name}.")
+        _warn(
+            f"{folder / RUN_FILE} is damaged, and is rebuilt from the journal. It is kept as {kept.name}. "
+            "Any later `judge` or `reflect` must be given again, which costs nothing."
+        )
         return None

@@ -63,7 +63,7 @@ def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> 
         clusters=len(means) if design.pair else None,
         groups=list(_groups(design, scores, means, beside, answers is not None)),
         contrasts=list(contrasts(design, means, seed, answers)),
-        effects=list(effects(design, means)),
+        effects=list(effects(design, means, seed, answers)),
     )
     comparison.notes = list(_gap_notes(comparison))
     return comparison

@@ -14,11 +14,15 @@ from statsmodels.regression.linear_model import OLS
 
 from folkmoot.stats.comparison import Effect
 from folkmoot.stats.design import Codes, Design, Floats, combinations, is_noise, unit_scores
+from folkmoot.stats.permutation import flip_signs
+from folkmoot.stats.yes_no import MANY
 
 TOLERANCE = 1e-8  # for ranks of matrices of zeros and ones
 
 
-def effects(design: Design, means: Floats) -> Iterator[Effect]:
+def effects(design: Design, means: Floats, seed: int, answers: float | None) -> Iterator[Effect]:
+    """`answers` is as for `contrasts`."""
+    few = answers is not None and answers * means.shape[1] < 2 * MANY
     varied = [place for place, factor in enumerate(design.factors) if len(factor.levels) > 1]
     for order in range(1, len(varied) + 1):
         for term in itertools.combinations(varied, order):
@@ -27,6 +31,8 @@ def effects(design: Design, means: Floats) -> Iterator[Effect]:
             estimates = _in_each_unit(means, design.cells, within) if within else unit_scores(means)[:, None]
             usable = ~np.isnan(estimates).any(axis=1)
             found = _test(estimates[usable], design.unit_levels[usable], between, means)
+            if few and not between and found.get("df") == 1:
+                found["p_robust"] = flip_signs(estimates[usable, 0], seed)
             yield Effect(factors=[design.factors[place].name for place in term], units=usable.sum(), **found)
 
 

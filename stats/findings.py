@@ -45,7 +45,8 @@ def _contrast(comparison: Comparison, contrast: Contrast) -> str:
     if not contrast.detected:
         # Its interval then leaves out zero, which would otherwise read as a contradiction.
         after = " after correction" if contrast.p is not None and contrast.p < ALPHA else ""
-        after = after or " by the exact test" * bool(contrast.exact)
+        if not after and contrast.interval and contrast.interval[0] * contrast.interval[1] > 0:
+            after = " by the exact test"
         return f"no detectable difference between {level} and {control}{after} ({difference}, {evidence})"
     direction = "higher" if contrast.difference > 0 else "lower"
     return f"{direction} with {level} than with {control} ({difference}, {evidence})"

@@ -103,18 +103,18 @@ def test_a_run_that_a_cap_left_without_a_turn_is_not_complete(town):
     assert (run.status, run.turns) == ("incomplete", []) and "max_calls" in run.error
 
 
-def test_an_extension_sets_aside_what_was_found_and_says_so(server, town, cli):
+def test_an_extension_sets_aside_what_was_found_and_says_so(server, town, cli, caplog):
     Path("town.yaml").write_text(yaml.safe_dump(town))
     judge(deliberate(town, out="run"), judges="dqi", judge_check=False)
     reflect("run", "Ana Ruiz", turns=1, judge_check=False)
     short = load("run")
-    said = "(6 turns): the scores by dqi and the reflection with Ana Ruiz"
+    said = "had 6 turns: the scores by dqi and the reflection with Ana Ruiz"
     assert said in cli("run", "town.yaml", "--set", "rounds=3", "--out", "run").stdout
     assert said in Path("run/report.html").read_text(encoding="utf-8")
     longer = load("run")
     assert (longer.scores, longer.reflections) == ([], [])
     assert [(each.scores, each.reflections) for each in longer.earlier] == [(short.scores, short.reflections)]
-    assert deliberate(town, rounds=3, out="run") == longer
+    assert deliberate(town, rounds=3, out="run") == longer and said in caplog.text
 
 
 def test_an_extension_into_a_cap_keeps_the_decision_and_can_be_taken_back(server, town):

@@ -74,3 +74,9 @@ def test_any_design_keeps_within_what_is_possible(rows, pair, by):
     for each in (each for each in result.contrasts if each.p is not None):
         assert 0 < each.p <= 1 and -1 <= each.interval[0] <= each.difference + 1e-9
         assert each.difference - 1e-9 <= each.interval[1] <= 1
+
+
+def test_an_interaction_in_four_of_five_replicates_is_no_finding():
+    rows = [(n, a, b, float(a and b and n < 4)) for n in range(5) for a in (0, 1) for b in (0, 1)]
+    interaction = compare(pd.DataFrame(rows, columns=[*"naby"]), "y", ["a", "b"], pair="n").effects[-1]
+    assert interaction.p < 0.05 and interaction.p_robust == pytest.approx(0.125) and not interaction.detected

@@ -7,7 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from folkmoot import FolkmootError, InputError, deliberate, judge, load, read_journal, run_study
@@ -25,8 +25,11 @@ STEP = st.fixed_dictionaries(
     }
 )
 STEPS = st.lists(STEP, min_size=5, max_size=7)
+PLAIN = {"judge": False, "rounds": 1, "scale": 5, "cap": None, "kill": None}
 IN_FLIGHT = 2  # the ballots
-quickly = settings(phases=["generate"], max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+quickly = settings(
+    phases=["generate"], max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 
 
 @pytest.fixture(autouse=True)
@@ -107,6 +110,9 @@ def scored_transcripts():
 
 @quickly
 @given(steps=STEPS)
+@example(
+    steps=[PLAIN, PLAIN | {"judge": True, "scale": 10, "cap": 0}, PLAIN | {"rounds": 3, "kill": 1}, PLAIN]
+)
 def test_a_run_loses_no_valid_score_and_no_paid_call(server, scenario, steps):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         world = World(server)
