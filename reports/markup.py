@@ -78,9 +78,8 @@ def _said(run: Run) -> Iterator[str]:
         if not run.imported_from:
             yield f"## {section}"
         for turn in turns:
-            remarks: Sequence[str] = [turn.shown_kind] * (turn.shown_kind != "speech") + [
-                "cut off"
-            ] * turn.truncated
+            kind = turn.shown_kind
+            remarks: Sequence[str] = [kind] * (kind != "speech") + ["cut off"] * turn.truncated
             yield f"**{markdown_text(turn.speaker)}** ({', '.join([f'turn {turn.id}', *remarks])})"
             if turn.text.strip():
                 yield _quoted(turn.text)

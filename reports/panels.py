@@ -94,12 +94,10 @@ class Panel:
 
     def count_behind(self, score: Score) -> str:
         """For a share that is not of all the speakers."""
-        if (score.judge, score.dimension) != ("stance", "shifted") or score.value is None:
-            return ""
         again = len(self.of("shift"))
-        return (
-            f"{round(score.value * again)} of the {again} who spoke in more than one round." if again else ""
-        )
+        if (score.judge, score.dimension) != ("stance", "shifted") or score.value is None or not again:
+            return ""
+        return f"{round(score.value * again)} of the {again} who spoke in more than one round."
 
     def of(self, dimension: str) -> list[Score]:
         return [score for score in self.scores if score.dimension == dimension]

@@ -102,15 +102,11 @@ def _decision(decision: Decision) -> Decision:
 
     # Objectors are told that their reason will be published. Sorting hides the seat that it came from.
     objections = sorted(statement.text for statement in decision.said("minority"))
-    settled = [
-        each
-        for each in decision.statements
-        if each.author is None and each.text == decision.outcome and each.option
-    ]
+    chosen = Statement(kind="revised", text=decision.outcome or "", option=decision.chosen)
     return Decision(
         **decision.model_dump(include={"method", "outcome", "tied", "options", "after_turn"}),
         ballots=counts_only(decision.ballots),
-        statements=[*settled, *(Statement(kind="minority", text=text) for text in objections)],
+        statements=[chosen, *(Statement(kind="minority", text=text) for text in objections)],
         polls=counts_only(decision.polls),
     )
 

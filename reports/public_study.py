@@ -10,17 +10,7 @@ from folkmoot.stats.results import StudyResults
 
 _OPEN_FACTORS = {*SETTINGS, *BY_NAME, *Sampling.model_fields}
 _OPEN_FACTORS |= {"conviction", "identity", "relationship", "remind", "carry_over", "window", "role"}
-_OF_THE_RECORD = {
-    "name",
-    "version",
-    "kind",
-    "status",
-    "scenarios",
-    "replicates",
-    "primary",
-    "usage",
-    "judges",
-}
+_OF_THE_RECORD = {"name", "version", "kind", "status", "scenarios", "replicates", "primary", "usage"}
 
 
 def public_results(results: StudyResults) -> StudyResults:
@@ -32,6 +22,7 @@ def public_results(results: StudyResults) -> StudyResults:
 
     shown = StudyRecord(
         **record.model_dump(include=_OF_THE_RECORD),
+        judges=record.judges,
         factors={factor: list(levels.values()) for factor, levels in names.items()},
         control=renamed(record.control),
         models=[without_folders(model) for model in record.models],

@@ -130,22 +130,14 @@ def extent(run: Run) -> str:
     if run.imported_from:
         return f"{said}."
     ending = ENDINGS.get(run.ended_by, f"It was ended by {run.ended_by}.") if run.ended_by else ""
-    return " ".join(
-        filter(
-            None,
-            [f"{said} in {counted(max(turn.round for turn in run.turns), 'round')}.", ending, failures(run)],
-        )
-    )
+    said += f" in {counted(max(turn.round for turn in run.turns), 'round')}."
+    return " ".join(filter(None, [said, ending, failures(run)]))
 
 
 def failures(run: Run) -> str:
     failed = Counter(turn.speaker for turn in run.turns if turn.failed)
     whose = short(listed(f"{count} of {name}'s" for name, count in failed.most_common()), 200)
-    return (
-        f"{counted(failed.total(), 'turn')} failed, where the model gave no speech: {whose}."
-        if failed
-        else ""
-    )
+    return f"{counted(failed.total(), 'turn')} failed, as the model gave no speech: {whose}." * bool(failed)
 
 
 def history(run: Run) -> list[str]:
@@ -186,9 +178,8 @@ def superseded(run: Run) -> list[str]:
 
 
 def undecided(decision: Decision) -> str:
-    return (
-        f"None: the vote was tied between {listed(decision.tied)}." if decision.tied else "None was reached."
-    )
+    tied = listed(decision.tied)
+    return f"None: the vote was tied between {tied}." if tied else "None was reached."
 
 
 def section_of(turn: Turn) -> str:

@@ -51,13 +51,8 @@ class Contrast(Tested):
 
     @property
     def test_name(self) -> str:
-        return (
-            f"{self.exact} tests"
-            if self.exact
-            else "paired t-tests"
-            if self.test == "paired"
-            else "Welch's t-tests"
-        )
+        by_t = "paired t-tests" if self.test == "paired" else "Welch's t-tests"
+        return f"{self.exact} tests" if self.exact else by_t
 
 
 class Effect(Tested):

@@ -74,9 +74,7 @@ def _scores(read: list[_Speech], names: Sequence[str], themes: list[str]) -> lis
 def _read(comparison: Overlap, places: dict[int, int], themes: Vectors) -> _Speech:
     turn = comparison.turn
     own = np.array([earlier.speaker == turn.speaker for earlier, _ in comparison.earlier], dtype=bool)
-    heard = ~own & np.array(
-        [places[other.id] < places[turn.id] for other, _ in comparison.earlier], dtype=bool
-    )
+    heard = ~own & (np.array([places[other.id] for other, _ in comparison.earlier]) < places[turn.id])
     distances = []
     for row in comparison.cosines:
         best = row[heard].max(initial=0)
