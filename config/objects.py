@@ -118,7 +118,8 @@ def source_of(plugin: object) -> str:
     if isinstance(plugin, partial):
         return source_of(plugin.func) + _ADDRESS.sub("", repr((plugin.args, plugin.keywords)))
     try:
-        return inspect.getsource(plugin if inspect.isroutine(plugin) else type(plugin))
+        # Not a whole class's, which `ast` has to find: in Python 3.11 that fails in threads.
+        return inspect.getsource(plugin if inspect.isroutine(plugin) else type(plugin).__call__)
     except (OSError, TypeError):  # typed at a prompt
         code = getattr(plugin, "__code__", None)
         return _ADDRESS.sub("", repr(code and (code.co_code, code.co_consts, code.co_names)))
