@@ -1,4 +1,4 @@
-"""Turning safetensors of the Llama architecture into GGUF at 8 bits, without PyTorch."""
+"""Turning safetensors of the Llama and SmolLM3 architectures into GGUF, without PyTorch."""
 
 import json
 from pathlib import Path
@@ -7,47 +7,55 @@ from typing import Any
 import gguf
 import numpy as np
 from gguf.utility import LocalTensor, SafetensorsLocal
+from huggingface_hub.utils.tqdm import tqdm
 from numpy.typing import NDArray
 
-_Q8 = gguf.GGMLQuantizationType.Q8_0
+QUANTS = ("Q8_0", "Q4_0")  # the first is the default
 # llama.cpp knows each way of splitting text by a name, and a wrong one would garble every prompt.
-_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+_PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
+    ("llama", "Digits", "ByteLevel"): "smollm",
+    ("llama", "ByteLevel"): "gpt-2",
+    ("smollm3", "Split", "ByteLevel"): "smaug-bpe",
+}
 
 
 def check_convertible(source: Path) -> None:
     """Raises ValueError. It needs only the small files, so that it can come before the large download."""
-    config, tokenizer = _read(source, "config.json"), _read(source, "tokenizer.json")
-    llama = config.get("model_type") == "llama" and not config.get("rope_scaling")
-    if not llama or config.get("quantization_config") or _splitting(tokenizer) not in _PRE_TOKENIZERS:
+    config = _read(source, "config.json")
+    plain = not (config.get("rope_scaling") or config.get("quantization_config"))
+    if not plain or _kind(config, _read(source, "tokenizer.json")) not in _PRE_TOKENIZERS:
         raise ValueError(
-            "only safetensors built like SmolLM2 (Llama, with a byte-level tokenizer) can be converted. "
-            "Name a GGUF repository of this model."
+            "only safetensors built like SmolLM2 (Llama, with a byte-level tokenizer) or SmolLM3 can be "
+            "converted. Name a GGUF repository of this model."
         )
     if not gguf.SpecialVocab(source).chat_template:
         raise ValueError("it has no chat template. Name the instruction-tuned version of this model.")
 
 
-def convert(source: Path, tensor_files: list[Path], target: Path) -> None:
+def convert(source: Path, tensor_files: list[Path], target: Path, quant: str) -> None:
     """The caller holds a lock on the target's folder."""
     config = _read(source, "config.json")
     draft = target.with_suffix(".draft")
-    writer = gguf.GGUFWriter(draft, "llama")
+    writer = gguf.GGUFWriter(draft, config["model_type"])
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quant}"])
     _describe(writer, config)
-    _add_vocabulary(writer, source, config["vocab_size"])
+    _add_vocabulary(writer, source, config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": _key_value_heads(config)}
-    for file in tensor_files:
-        for name, tensor in SafetensorsLocal(file).tensors.items():
-            if (renamed := names.get_name(name, try_suffixes=(".weight", ".bias"))) is None:
-                raise ValueError(f"its tensor '{name}' is not one of Llama's.")
-            values = _floats(tensor)
-            if count := heads.get(name.split(".")[-2]):
-                # Transformers keeps each head's rotary pairs in two halves, and llama.cpp side by side.
-                values = values.reshape(count, 2, -1, *values.shape[1:]).swapaxes(1, 2).reshape(values.shape)
-            if values.ndim == 2 and values.shape[1] % gguf.GGML_QUANT_SIZES[_Q8][0] == 0:
-                writer.add_tensor(renamed, gguf.quantize(values, _Q8), raw_dtype=_Q8)
-            else:
-                writer.add_tensor(renamed, values)
+    tensors = [each for file in tensor_files for each in SafetensorsLocal(file).tensors.items()]
+    for name, tensor in tqdm(tensors, desc=f"Converting to {quant}", unit=" tensors"):
+        if (renamed := names.get_name(name, try_suffixes=(".weight", ".bias"))) is None:
+            raise ValueError(f"its tensor '{name}' is not one of Llama's.")
+        values = _floats(tensor)
+        if count := heads.get(name.split(".")[-2]):
+            # Transformers keeps each head's rotary pairs in two halves, and llama.cpp side by side.
+            values = values.reshape(count, 2, -1, *values.shape[1:]).swapaxes(1, 2).reshape(values.shape)
+        # The tables of tokens suffer most from few bits.
+        packing = gguf.GGMLQuantizationType[quant if renamed.startswith("blk.") else "Q8_0"]
+        if values.ndim == 2 and values.shape[1] % gguf.GGML_QUANT_SIZES[packing][0] == 0:
+            writer.add_tensor(renamed, gguf.quantize(values, packing), raw_dtype=packing)
+        else:
+            writer.add_tensor(renamed, values)
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
@@ -60,7 +68,6 @@ def convert(source: Path, tensor_files: list[Path], target: Path) -> None:
 
 def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     head = config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"]
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -75,15 +82,16 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def _add_vocabulary(writer: gguf.GGUFWriter, source: Path, size: int) -> None:
+def _add_vocabulary(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]) -> None:
     tokenizer = _read(source, "tokenizer.json")
     kind = gguf.TokenType
     tokens = {number: (text, kind.NORMAL) for text, number in tokenizer["model"]["vocab"].items()}
     for added in tokenizer["added_tokens"]:
         tokens[added["id"]] = (added["content"], kind.CONTROL if added["special"] else kind.USER_DEFINED)
-    texts, kinds = zip(*(tokens.get(n, (f"[PAD{n}]", kind.UNUSED)) for n in range(size)), strict=True)
+    numbers = range(config["vocab_size"])
+    texts, kinds = zip(*(tokens.get(n, (f"[PAD{n}]", kind.UNUSED)) for n in numbers), strict=True)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(_PRE_TOKENIZERS[_splitting(tokenizer)])
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[_kind(config, tokenizer)])
     writer.add_token_list(texts)
     writer.add_token_types(kinds)
     gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer, quiet=True)
@@ -106,9 +114,10 @@ def _key_value_heads(config: dict[str, Any]) -> int:
     return int(config.get("num_key_value_heads") or config["num_attention_heads"])
 
 
-def _splitting(tokenizer: dict[str, Any]) -> tuple[str, ...]:
+def _kind(config: dict[str, Any], tokenizer: dict[str, Any]) -> tuple[str, ...]:
+    """The architecture, and the steps by which text is split."""
     steps = tokenizer.get("pre_tokenizer") or {}
-    return tuple(step.get("type") for step in steps.get("pretokenizers", [steps]))
+    return config.get("model_type", ""), *(step.get("type") for step in steps.get("pretokenizers", [steps]))
 
 
 def _read(source: Path, name: str) -> dict[str, Any]:

@@ -1,10 +1,16 @@
 """llama.cpp's server as a program: reads its settings, prints its address, and ends when its input does."""
 
 import json
+import mmap
 import os
+import re
 import sys
 import threading
+from datetime import datetime
 from pathlib import Path
+
+TODAY = datetime(2026, 1, 1)  # for chat templates that tell the model the date
+SPINS = 300
 
 
 def main() -> None:
@@ -12,6 +18,9 @@ def main() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     report = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # llama.cpp prints there too
+    # Threads wait for each other hundreds of times a token. By default they spin for milliseconds, on the
+    # core that the awaited thread needs as soon as another program has taken its own.
+    os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))
     import xllamacpp
 
     params = xllamacpp.CommonParams()
@@ -26,6 +35,7 @@ def main() -> None:
     params.cache_ram_mib = 2048
     params.ctx_shift = params.ui = params.endpoint_slots = params.warmup = False
     params.offline = True
+    params.chat_template = undated_template(Path(settings["path"]))
     if len(xllamacpp.get_device_info()) == 1:
         # On a CPU flash attention writes slower, and its text depends on how much of the prompt was cached.
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
@@ -34,6 +44,22 @@ def main() -> None:
     server = xllamacpp.Server(params)
     print(server.listening_address, file=report, flush=True)
     threading.Event().wait()
+
+
+def undated_template(weights: Path) -> str:
+    """The file's chat template with a fixed date, so that a seed's text is the same on any day.
+
+    Empty where the file's own will do. The gguf package would take seconds to read past the vocabulary.
+    """
+    key = b"tokenizer.chat_template\x08\0\0\0"  # and the code for a string
+    with weights.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        if (found := data.find(key, 0, 50_000_000)) < 0:
+            return ""
+        data.seek(found + len(key))
+        template = data.read(int.from_bytes(data.read(8), "little")).decode()
+    today = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
+    undated, dates = today.subn(lambda call: json.dumps(TODAY.strftime(call[2])), template)
+    return undated if dates else ""
 
 
 def _cores() -> int:

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from folkmoot.models.errors import ModelUnusable
 from folkmoot.models.faults import diagnose, redact
-from folkmoot.models.providers.catalogue import DEFAULT, TINY, is_file
+from folkmoot.models.providers.catalogue import DEFAULT, SHORT_NAMES, is_file
 from folkmoot.records.errors import suggest
 from folkmoot.records.files import cannot_write, write_atomically
 
@@ -28,7 +28,7 @@ def find_weights(model: str) -> Path:
         if not (path := Path(model).expanduser().absolute()).is_file():
             raise ModelUnusable(f"local:{model}: there is no file {path}.")
         return path
-    repository, _, quant = (TINY if model == "tiny" else model).partition(":")
+    repository, _, quant = SHORT_NAMES.get(model, model).partition(":")
     folder = cache_folder() / repository.replace("/", "--")
     pointer = folder / f"{quant.upper() or 'default'}.path"
     if found := _follow(pointer):
@@ -76,6 +76,7 @@ def _follow(pointer: Path) -> Path | None:
 
 
 def _fetch(model: str, repository: str, quant: str, folder: Path) -> Path:
+    from folkmoot.models.local.convert import QUANTS as CONVERTIBLE
     from folkmoot.models.local.convert import check_convertible, convert
 
     print(f"Fetching {repository} from Hugging Face. This is done once.", file=sys.stderr)
@@ -86,12 +87,12 @@ def _fetch(model: str, repository: str, quant: str, folder: Path) -> Path:
         tensors = [name for name in files if fnmatch(name, "model*.safetensors")]
         if not tensors or not {"config.json", "tokenizer.json"} <= set(files):
             raise ValueError("it holds no GGUF file, and no safetensors with a tokenizer.json.")
-        if quant.upper() not in ("", "Q8_0"):
-            raise ValueError(f"it holds safetensors, which are converted to Q8_0. Leave out ':{quant}'.")
+        if (quant := quant.upper() or CONVERTIBLE[0]) not in CONVERTIBLE:
+            raise ValueError(f"it holds safetensors, which are converted to {' or '.join(CONVERTIBLE)}.")
         source = _download(model, repository, [name for name in _SOURCES if name in files])[0].parent
         check_convertible(source)
-        target = folder / f"{repository.partition('/')[2]}-Q8_0.gguf"
-        convert(source, _download(model, repository, tensors), target)
+        target = folder / f"{repository.partition('/')[2]}-{quant}.gguf"
+        convert(source, _download(model, repository, tensors), target, quant)
     except ValueError as error:
         raise ModelUnusable(f"local:{model} cannot be used: {error}") from None
     return target
@@ -124,8 +125,8 @@ def _downloading(model: str) -> Iterator[None]:
         else:
             reason = diagnose(error).said[:150].rstrip(".")
         subject = f"The default model, local:{model}," if f"local:{model}" == DEFAULT else f"local:{model}"
-        tiny = "" if model == "tiny" else "local:tiny (small, to try the machinery), "
+        embedded = "".join(f"local:{name}, " for name in SHORT_NAMES if name != model)
         raise ModelUnusable(
             f"{subject} cannot be downloaded ({redact(reason)}). Try again, or name another model: "
-            f"{tiny}local:FILE.gguf, ollama:NAME, lmstudio:NAME or openai:NAME."
+            f"{embedded}local:FILE.gguf, ollama:NAME, lmstudio:NAME or openai:NAME."
         ) from None

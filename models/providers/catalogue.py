@@ -8,14 +8,14 @@ from importlib.util import find_spec
 from folkmoot.records.errors import InputError, suggest
 
 DEFAULT = "local:unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M"
-TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SHORT_NAMES = {"small": "HuggingFaceTB/SmolLM3-3B:Q4_0", "tiny": "HuggingFaceTB/SmolLM2-135M-Instruct"}
 HOSTED_EXAMPLE = "openai:gpt-6-luna"
-EXAMPLES = f"local:tiny, ollama:qwen3:8b, {HOSTED_EXAMPLE} or anthropic:NAME"
+EXAMPLES = f"local:small, ollama:qwen3:8b, {HOSTED_EXAMPLE} or anthropic:NAME"
 OPENAI_URL = "https://api.openai.com/v1"
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]+)?")
 _LIKELY = {
-    r"tiny$|.*\.gguf$": "local",
+    r"(tiny|small)$|.*\.gguf$": "local",
     r"gpt-\d|o\d": "openai",
     "claude": "anthropic",
     "gemini": "google_genai",
@@ -126,9 +126,10 @@ def check_name(name: str) -> None:
     if not model or model != model.strip():
         example = f"{provider}:{model.strip() or 'NAME'}"
         raise InputError(f"'{name}' is not a model's name. Write it as '{example}'.")
-    if provider == "local" and not (model == "tiny" or is_file(model) or _REPOSITORY.fullmatch(model)):
+    if provider == "local" and not (model in SHORT_NAMES or is_file(model) or _REPOSITORY.fullmatch(model)):
         raise InputError(
-            f"unknown model '{name}'. Write local:tiny, local:FILE.gguf or local:OWNER/REPOSITORY[:QUANT]."
+            f"unknown model '{name}'. Write local:small, local:tiny, local:FILE.gguf "
+            "or local:OWNER/REPOSITORY[:QUANT]."
         )
     if package and not find_spec(package):
         raise InputError(f"{name} needs one more package: pip install {package.replace('_', '-')}")
