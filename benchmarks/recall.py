@@ -5,8 +5,7 @@
 The deliberation graph runs with its defaults, and the scripted server replays real speeches. Fifty facts are
 hidden within the seven speeches of round 1. After 349 turns come the cues, each followed by the turn whose
 prompt is read. A cue is a whole turn, or one sentence of a real speech. The facts and cues are
-model-written. Recall's weights were chosen on the first set, and the size of its shortlist and its lowest
-cosine on both.
+model-written. Recall's settings were chosen on the first two sets, and none on the fresh one.
 """
 
 import csv

@@ -1,7 +1,9 @@
 """Laying a view out as chat messages: shared text first, private text last."""
 
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from folkmoot.engine.visibility import View, Visibility
 from folkmoot.models.caller import Message
@@ -9,6 +11,9 @@ from folkmoot.prompts.shared_text import SharedText
 from folkmoot.prompts.templates import Templates, quoted
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn
+
+if TYPE_CHECKING:
+    from folkmoot.memory.sources import Source
 
 Parts = list[tuple[str, str]]  # a role and its text
 _SHARED_KEYS = {"topic", "situation", "options", "relationship", "rules", "max_sentences"}
@@ -28,12 +33,16 @@ class Prompter:
         self._setting = SharedText.of([self._render("persona/setting", roster=visibility.roster, **shared)])
         self._headings = {cut: self._render("persona/heading", cut=cut) for cut in (False, True)}
 
-    def messages(self, view: View, start: int, task: str) -> list[Message]:
+    def messages(
+        self, view: View, start: int, task: str, briefings: Sequence["Source"] = ()
+    ) -> list[Message]:
         """The prompt for one call, with the view's turns from index `start` on."""
         mirrored = self._scenario.perspective == "mirrored" and view.me
+        shared, own = (self._briefing(briefings, private) for private in (False, True))
         parts = [
             ("system", self._setting),
-            *(self._mirrored if mirrored else self._shared)(view, start, task),
+            ("system", SharedText.of([shared])),
+            *(self._mirrored if mirrored else self._shared)(view, start, own, task),
         ]
         # Many chat templates demand that roles alternate.
         return [
@@ -44,21 +53,27 @@ class Prompter:
             for role, run in groupby((part for part in parts if part[1]), key=lambda part: part[0])
         ]
 
-    def _shared(self, view: View, start: int, task: str) -> Parts:
+    def _briefing(self, briefings: Sequence["Source"], private: bool) -> str:
+        documents = [each for each in briefings if bool(each.owners) == private]
+        return self._render("persona/briefing", documents=documents, private=private) if documents else ""
+
+    def _shared(self, view: View, start: int, briefing: str, task: str) -> Parts:
         lines = [line(view.label(turn.speaker), turn.kind, turn.text) for turn in view.turns[start:]]
         transcript = SharedText.of(
             [self._headings[start > 0], *(f"\n{each}" for each in lines)] if lines else []
         )
-        return [("user", transcript), ("user", self._card(view, task)), ("user", task)]
+        return [("user", transcript), ("user", briefing), ("user", self._card(view, task)), ("user", task)]
 
-    def _mirrored(self, view: View, start: int, task: str) -> Parts:
+    def _mirrored(self, view: View, start: int, briefing: str, task: str) -> Parts:
         history = [_as_message(view, turn) for turn in view.turns[start:]]
         if not history or history[0][0] == "assistant":
             history.insert(0, ("user", self._render("persona/opening", moment="cut" if start else "start")))
         if history[-1][0] == "assistant" and not task:
             task = self._render("persona/opening", moment="again")
         card = self._card(view)
-        lasting = [(role, SharedText.of([text])) for role, text in [("system", card), *history]]
+        lasting = [
+            (role, SharedText.of([text])) for role, text in [("system", briefing), ("system", card), *history]
+        ]
         return [*lasting, ("user", card if self._scenario.remind else ""), ("user", task)]
 
     def _card(self, view: View, task: str = "") -> str:

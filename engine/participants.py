@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from pydantic import BaseModel
 
@@ -19,6 +19,11 @@ from folkmoot.models.errors import ContextFull
 from folkmoot.models.mend import IS_A_MACHINE, mend
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn
+
+if TYPE_CHECKING:
+    from folkmoot.memory.sources import Source
+
+BRIEFING_ROOM = 3000  # tokens, or half the window if that is more
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -58,7 +63,8 @@ class Participant(ABC):
 
     @property
     def _window(self) -> int | None:
-        return self.shrunk_window or (self.scenario.window if self.scenario.memory else None)
+        windows = (self.shrunk_window, self.scenario.window if self.scenario.memory else None)
+        return min(filter(None, windows), default=None)
 
     @property
     def sees_from(self) -> int:
@@ -92,8 +98,15 @@ class Person(Participant):
 class ModelParticipant(Participant):
     """One whom a model plays."""
 
-    def messages(self, task: str) -> list[Message]:
-        return self.engine.prompter.messages(self.view, self._start, task)
+    def messages(self, task: str, briefings: Sequence["Source"] = ()) -> list[Message]:
+        return self.engine.prompter.messages(self.view, self._start, task, briefings)
+
+    async def briefings(self) -> list["Source"]:
+        """Those that their prompts hold whole."""
+        if not (self.scenario.briefing or (self.view.me and self.view.me.briefing)):
+            return []
+        room = max(BRIEFING_ROOM, self.scenario.window // 2)
+        return (await self.engine.memory()).given_whole(self.name, min(room, self.shrunk_window or room))
 
     async def say(self, task: str, step: str = "speech", tools: Sequence[dict[str, Any]] = ()) -> Reply:
         reply = await self._within_context(
@@ -166,7 +179,7 @@ class ModelParticipant(Participant):
         async def within(window: int) -> T:
             before = self.shrunk_window, self._start
             self.shrunk_window = window
-            self._start = max(self._start + 1, window_start(self.view.turns, window))
+            self._start = max(self._start + (len(shown) > 1), window_start(self.view.turns, window))
             try:
                 return await self._within_context(task, call)
             except ContextFull:
@@ -174,7 +187,12 @@ class ModelParticipant(Participant):
                 raise
 
         shown = [turn.tokens for turn in self.view.turns[self._start :]]
-        return await or_shorter(call(self.messages(task)), sum(shown), sum(shown[-1:]), within)
+        briefings = await self.briefings()
+        # Briefings that are longer than the smaller window are recalled from then on.
+        held = max(sum(shown), sum(each.tokens for each in briefings))
+        held = min(held, self.shrunk_window or held)
+        least = 0 if briefings else sum(shown[-1:])
+        return await or_shorter(call(self.messages(task, briefings)), held, least, within)
 
 
 class AgentParticipant(ModelParticipant):

@@ -81,16 +81,17 @@ class TurnContext:
     def recalls(self) -> bool:
         return self.participant.scenario.memory and not self.me.human
 
-    async def recall(self, interest: str) -> list[Recollection]:
-        participant = self.participant
-        return await (await participant.engine.memory()).recall(
-            participant.view.turns,
-            speaker=str(participant.name),
-            interest=interest,
-            before_round=self.round,
-            sees_from=participant.sees_from,
-            nudge=self.nudge or "",
+    async def recall(self, interest: str, *, can_answer: bool = True) -> list[Recollection]:
+        """What the prompt lacks, and last any question that awaits their answer."""
+        from folkmoot.memory.moment import Moment
+
+        speaker, view, engine = self.model, self.model.view, self.model.engine
+        moment = Moment(
+            view.turns, speaker.sees_from, str(speaker.name), interest, self.nudge or "", view.labels
         )
+        recalled = await (await engine.memory()).recall(moment, engine.journal, await speaker.briefings())
+        question = moment.open_question() if can_answer else []
+        return [note for note in recalled if not any(note.text in each.text for each in question)] + question
 
     def last_found(self, strategy: str) -> Any:
         """A copy of what the strategy last found for this speaker, or None."""

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from folkmoot.memory.embedder import Vectors, dots
-from folkmoot.memory.index import Found
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import Recollection
 
@@ -19,25 +19,28 @@ ECHO = 0.95  # and from which a passage adds nothing to its cue
 RELATED = 0.2  # and below which it has nothing to do with it
 UNRELATED = -5
 RIVALS = 6
-IN_VIEW = 0.2
 PER_TOKEN = 0.003
 VARIETY = 0.3
 
 
-def relevance(found: Found, cues: Vectors, head_starts: Scores, sees_from: int) -> Scores:
+@dataclass(frozen=True)
+class Found:
+    excerpts: list[Recollection]
+    vectors: Vectors
+    centre: Vectors  # the mean vector of all that was searched: what every passage is about
+
+
+def relevance(found: Found, cues: Vectors, head_starts: Scores) -> Scores:
     """How well each passage meets its best cue. What bears on no cue scores below `UNRELATED`.
 
     A commonplace is near to dozens of passages and needs none of them, so a match counts by how far it
-    stands out from the discussion and from its rivals. Length costs, and so does being in the prompt already.
+    stands out from the discussion and from its rivals. Length costs.
     """
     cosines = dots(found.vectors, cues)
     telling = np.where(cosines > ECHO, 0, cosines - dots(found.vectors, found.centre[None]))
     rivals = np.sort(telling, axis=0)[-RIVALS - 1 : -1].sum(axis=0) / RIVALS
     scores = np.where(cosines < RELATED, cosines + 2 * UNRELATED, telling - rivals + head_starts)
-    costs = [
-        PER_TOKEN * estimate_tokens(each.text) + IN_VIEW * (each.turn is not None and each.turn >= sees_from)
-        for each in found.excerpts
-    ]
+    costs = [PER_TOKEN * estimate_tokens(each.text) for each in found.excerpts]
     return np.asarray(scores.max(axis=1) - costs)
 
 

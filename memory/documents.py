@@ -1,6 +1,5 @@
 """Reading briefings: text, Markdown, PDF, Word and HTML."""
 
-import re
 import warnings
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -13,10 +12,6 @@ MAX_TEXT = 3 * MEGABYTE  # about 1,000 pages
 
 _PLAIN = (".txt", ".text", ".md", ".markdown")
 _FORMATS = {".pdf": "PDF", ".docx": "Word", ".html": "HTML", ".htm": "HTML"}
-# A line that stops without ending its sentence, and is no heading, where no list item or table row follows.
-_WRAPPED = re.compile(
-    r"^(?!#)(.{40,}[^\s.!?:|])[ \t]*\n(?=[ \t]*+(?![-*+•#|]|\d+[.)]\s)\S)|(?<!\n)\n(?=[a-z])", re.MULTILINE
-)
 
 
 def check_document(path: Path) -> None:
@@ -28,7 +23,6 @@ def check_document(path: Path) -> None:
 
 
 def read_document(path: Path) -> str:
-    """The text, with the lines of a wrapped paragraph joined."""
     check_document(path)
     kind = _FORMATS.get(path.suffix.lower())
     text = _load(path, kind) if kind else read_text(path, MAX_TEXT)
@@ -37,7 +31,7 @@ def read_document(path: Path) -> str:
         raise InputError(f"{path}: there is no text in it.{advice}")
     if len(text) > MAX_TEXT:
         raise _too_long(path)
-    return _WRAPPED.sub(lambda line: f"{line[1] or ''} ", text).strip()
+    return text.strip()
 
 
 def _load(path: Path, kind: str) -> str:

@@ -1,156 +1,119 @@
-"""A run's memory: what comes to a speaker's mind before a turn."""
+"""A run's memory: what comes to a speaker's mind before a turn, of all that the prompt does not hold."""
 
 import asyncio
 from collections.abc import Sequence
+from functools import lru_cache
 from threading import Lock
 
 import numpy as np
 
-from folkmoot.memory.choosing import UNRELATED, Chooser, relevance
+from folkmoot.memory.choosing import UNRELATED, Chooser, Found, relevance
 from folkmoot.memory.embedder import Embedder, Vectors, dots
-from folkmoot.memory.index import Entry, Found, Index
-from folkmoot.memory.objections import open_objection
+from folkmoot.memory.index import Index, Passages
+from folkmoot.memory.moment import Moment
 from folkmoot.memory.passages import passages
 from folkmoot.memory.search import worth_embedding
 from folkmoot.memory.sources import Source
-from folkmoot.records.addressing import Address, addresses
+from folkmoot.records.base import digest
+from folkmoot.records.journal import Journal
 from folkmoot.records.turn import PublicTurn, Recollection
 
 TOKENS = 115  # at most; whole passages then come to about 100
-RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
-CUES_A_TURN = 16
-IN_VIEW = 3  # excerpts of what the prompt holds anyway: no cache serves them, so each is paid for in full
-SPARE_TURNS = 10_000  # of other threads and branches, which a long-lived graph would keep for ever
-SHORTLIST = 120  # passages that are ranked exactly, of each main kind
+SPARE_ROWS = 50_000  # of other threads and branches, which a long-lived graph would keep for ever
+SHORTLIST = 120  # passages that are weighed, of each main kind
 
 
 class Memory:
-    """An index of the turns that it is given. It keeps nothing that could change an answer."""
+    """Nothing is embedded, and Chroma is not opened, until there is something to search."""
 
     def __init__(self, embedder: Embedder, sources: Sequence[Source] = ()) -> None:
         self.embedder = embedder
-        self._sources = sources
-        self._index = Index(embedder)
+        self.sources = sources
+        self._indexes: dict[Source, Index] = {}  # held, so that they last as long as the run
+        self._transcript: Index | None = None
         self._lock = Lock()
 
-    async def recall(
-        self,
-        turns: Sequence[PublicTurn],
-        *,
-        speaker: str,
-        interest: str,
-        before_round: int,
-        sees_from: int,
-        nudge: str = "",
-    ) -> list[Recollection]:
-        """A few excerpts from rounds before `before_round`, and from the speaker's sources.
+    def given_whole(self, name: str | None, room: int) -> list[Source]:
+        """The briefings for everyone if together they fit in `room` tokens, and likewise this persona's own.
 
-        `turns` is all that the speaker may know, and the prompt holds it verbatim from id `sees_from`.
+        It is all or none, since the one that fits could be one side of the case.
         """
-        sources = [source for source in self._sources if source.known_to(speaker) and source.passages]
-        if not sources and not any(_recallable(turn, before_round, sees_from) for turn in turns):
+        shared = [each for each in self.sources if each.text and not each.owners]
+        own = [each for each in self.sources if each.text and each.owners and name and each.known_to(name)]
+        return [each for part in (shared, own) if sum(each.tokens for each in part) <= room for each in part]
+
+    async def recall(self, moment: Moment, journal: Journal, whole: Sequence[Source]) -> list[Recollection]:
+        """Excerpts of turns that have left the window, and of sources that the prompt does not hold whole."""
+        known = (each for each in self.sources if each.known_to(moment.speaker))
+        sources = [each for each in known if each.passages and each not in whole]
+        if not sources and not moment.out_of_view:
             return []
-        return await asyncio.to_thread(
-            self._recall, turns, sources, speaker, interest, before_round, sees_from, nudge
-        )
+        # Neither Chroma's search nor a service's embeddings promise the same answer twice.
+        key = digest([moment.identity, self.embedder.name, [each.identity for each in sources]])
+        if (recalled := journal.recalls.get(key)) is None:
+            recalled = await asyncio.to_thread(self._recall, moment, sources)
+            journal.add_recall(key, recalled)
+        return recalled
 
     async def search(self, turns: Sequence[PublicTurn], query: str, k: int) -> list[Recollection]:
         """Up to `k` different passages of the turns, the nearest to the query first."""
-        if not turns or not query.strip() or k < 1:
-            return []
         return await asyncio.to_thread(self._search, turns, query, k)
 
-    def _recall(
-        self,
-        turns: Sequence[PublicTurn],
-        sources: list[Source],
-        speaker: str,
-        interest: str,
-        before_round: int,
-        sees_from: int,
-        nudge: str,
-    ) -> list[Recollection]:
-        recent = turns[-RECENT_TURNS:]
-        heard = addresses(turns, {speaker, *(turn.speaker for turn in turns)}, last=RECENT_TURNS)
-        weights = _cues(recent, heard, speaker, interest, nudge) or {source.title: 0.0 for source in sources}
-        if not weights:
-            return []
-        cues = self.embedder.vectors(list(weights))
-        earlier = [turn for turn in turns if _recallable(turn, before_round, sees_from)]
-        others = [turn for turn in earlier if turn.speaker != speaker]
-        size = max(SHORTLIST // len(cues), 12)
-        groups: list[tuple[Sequence[Entry], int]] = [
-            ([turn for turn in others if turn.id < sees_from], size),
-            ([turn for turn in others if turn.id >= sees_from], size // 4),
-            ([turn for turn in earlier if turn.speaker == speaker], size // 3),
-            (sources, size),
+    def _recall(self, moment: Moment, sources: list[Source]) -> list[Recollection]:
+        weights = moment.cues() or {source.title: 0.0 for source in sources}
+        said = [
+            each for turn in moment.out_of_view for each in _points(turn) if each.text not in moment.shown
         ]
-        found = self._nearest(groups, cues)
-        chooser = Chooser(found, relevance(found, cues, np.array(list(weights.values())), sees_from), TOKENS)
-        chooser.take(lambda each: each.turn is None or each.speaker != speaker or each.turn < sees_from)
-        if objection := open_objection(recent, heard, speaker, before_round, sees_from, self.embedder):
+        if not weights or not (said or sources):
+            return []
+
+        def is_own(each: Recollection) -> bool:
+            return each.turn is not None and each.speaker == moment.speaker
+
+        cues = self.embedder.vectors(list(weights))
+        size = max(SHORTLIST // len(cues), 12)
+        own, others = [each for each in said if is_own(each)], [each for each in said if not is_own(each)]
+        groups = [(self._index_of(part), part, n) for part, n in ((others, size), (own, size // 3)) if part]
+        self._indexes |= {source: source.index(self.embedder) for source in sources}
+        found = _nearest([*groups, *((self._indexes[each], each.passages, size) for each in sources)], cues)
+        chooser = Chooser(found, relevance(found, cues, np.array(list(weights.values()))), TOKENS)
+        chooser.take(lambda _: True)
+        if objection := moment.open_objection(self.embedder):
             chooser.add(objection)
-        for wanted in (
-            lambda each: each.turn is None,
-            lambda each: each.turn is not None and each.speaker == speaker,
-        ):
+        for wanted in (lambda each: each.turn is None, is_own):
             if not any(map(wanted, chooser.chosen)):
                 chooser.take(wanted)
-
-        def worth_adding(each: Recollection) -> bool:
-            if each.turn is None or each.turn < sees_from:
-                return each.turn is None or each.speaker != speaker
-            return (
-                each.speaker != speaker and sum((c.turn or 0) >= sees_from for c in chooser.chosen) < IN_VIEW
-            )
-
-        while chooser.take(worth_adding, above=UNRELATED):
+        while chooser.take(lambda each: not is_own(each), above=UNRELATED):
             pass
-        return [
-            each.model_copy(update={"kind": "own"} if each.turn and each.speaker == speaker else {})
-            for each in chooser.chosen
-        ]
-
-    def _nearest(self, groups: Sequence[tuple[Sequence[Entry], int]], cues: Vectors) -> Found:
-        with self._lock:
-            if len(self._index) > sum(len(entries) for entries, _ in groups) + SPARE_TURNS:
-                self._index = Index(self.embedder)
-            return self._index.nearest(groups, cues)
+        return [each.model_copy(update={"kind": "own"} if is_own(each) else {}) for each in chooser.chosen]
 
     def _search(self, turns: Sequence[PublicTurn], query: str, k: int) -> list[Recollection]:
-        candidates = worth_embedding(turns, query)
+        said = [each for turn in worth_embedding(turns, query) for each in _points(turn)]
+        if not said or not query.strip():
+            return []
         cue = self.embedder.vectors([query])
-        found = self._nearest([(candidates, 100 + 10 * k)], cue)
+        found = _nearest([(self._index_of(said), said, 100 + 10 * k)], cue)
         chooser = Chooser(found, dots(cue, found.vectors)[0])
         while len(chooser.chosen) < k and chooser.take(lambda _: True):
             pass
         return chooser.chosen
 
+    def _index_of(self, said: Passages) -> Index:
+        with self._lock:
+            if not self._transcript or len(self._transcript.rows) > SPARE_ROWS + 100 * len(said):
+                self._transcript = Index()
+            if new := [each.text for each in said if each.text not in self._transcript.rows]:
+                self._transcript.add(new, self.embedder.vectors(new))
+            return self._transcript
 
-def _recallable(turn: PublicTurn, before_round: int, sees_from: int) -> bool:
-    if turn.kind == "moderator":
-        return turn.id < sees_from
-    return turn.kind in ("speech", "action") and (turn.round < before_round or turn.id < sees_from)
+
+def _nearest(groups: Sequence[tuple[Index, Passages, int]], cues: Vectors) -> Found:
+    """From each group of passages, so many for each cue."""
+    centre = np.concatenate([index.sample(among) for index, among, _ in groups]).mean(axis=0)
+    found, vectors = zip(*(index.nearest(among, cues - centre, n) for index, among, n in groups), strict=True)
+    return Found([each for group in found for each in group], np.concatenate(vectors), centre)
 
 
-def _cues(
-    turns: Sequence[PublicTurn], heard: list[list[Address]], speaker: str, interest: str, nudge: str
-) -> dict[str, float]:
-    """What the moment is about, each with its head start: a question to the speaker counts for most."""
-    cues = dict.fromkeys(passages(interest)[:3], -0.05)
-    said = [turn for turn in turns if turn.kind in ("speech", "action", "moderator")]
-    latest = said[-2:] if said and said[-1].kind == "moderator" else said[-1:]
-    for turn in latest:
-        parts = passages(turn.text)
-        for part in (
-            parts[: CUES_A_TURN // 2] + parts[-CUES_A_TURN // 2 :] if len(parts) > CUES_A_TURN else parts
-        ):
-            cues[part] = 0.05 * part.endswith("?") + 0.1 * (part == parts[-1])
-    put_to_them: list[str] = []
-    for turn, addressed in zip(turns, heard, strict=True):
-        if turn.speaker == speaker:
-            put_to_them = []
-        put_to_them += [each.sentence for each in addressed if each.to == speaker and each.named]
-    for text in (*put_to_them[-2:], nudge):
-        cues |= dict.fromkeys(passages(text)[:2], 0.15)
-    return cues
+@lru_cache(maxsize=20_000)
+def _points(turn: PublicTurn) -> Passages:
+    return [Recollection.of(turn, text) for text in passages(turn.text)]

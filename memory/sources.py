@@ -1,19 +1,28 @@
 """What personas know from outside this run: briefings, and earlier runs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Self
+from threading import Lock
+from weakref import WeakValueDictionary
 
 from folkmoot.memory.documents import check_document, read_document
+from folkmoot.memory.embedder import Embedder
+from folkmoot.memory.index import Index
 from folkmoot.memory.passages import passages
+from folkmoot.memory.saved_vectors import saved_vectors
+from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
+from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import Recollection, Turn
+
+_indexes: WeakValueDictionary[tuple[int, str], Index] = WeakValueDictionary()
+_indexing = Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +30,27 @@ class Source:
     title: str
     passages: tuple[Recollection, ...]
     owners: frozenset[str] | None = None  # None: everyone
-
-    @classmethod
-    def briefing(cls, title: str, text: str, owners: Iterable[str] | None = None) -> Self:
-        parts = tuple(Recollection(kind="briefing", text=part, source=title) for part in passages(text))
-        return cls(title, parts, None if owners is None else frozenset(owners))
+    text: str = ""  # of a briefing, as it was written
 
     def known_to(self, name: str) -> bool:
         return self.owners is None or name in self.owners
+
+    @cached_property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text)
+
+    @cached_property
+    def identity(self) -> str:
+        return digest([self.title, [(each.speaker, each.round, each.text) for each in self.passages]])
+
+    def index(self, embedder: Embedder) -> Index:
+        """A collection of its own, which the runs that read the same words share while they last."""
+        with _indexing:
+            if not (index := _indexes.get(key := (embedder.space, self.identity))):
+                index, texts = Index(), [each.text for each in self.passages]
+                index.add(texts, saved_vectors(texts, embedder) if self.text else embedder.vectors(texts))
+                _indexes[key] = index
+            return index
 
 
 def load_sources(scenario: Scenario) -> list[Source]:
@@ -42,16 +64,18 @@ def load_sources(scenario: Scenario) -> list[Source]:
     for file, owners in readers.items():
         check_document(path := Path(file))
         status = path.stat()
-        sources.append(Source(path.name, _briefing(path, status.st_mtime_ns, status.st_size), owners))
+        sources.append(replace(_briefing(path, status.st_mtime_ns, status.st_size), owners=owners))
     for folder in dict.fromkeys(scenario.follows):
         sources += _earlier(Path(folder), scenario)
     return sources
 
 
 @lru_cache(maxsize=32)
-def _briefing(path: Path, *_version: int) -> tuple[Recollection, ...]:
+def _briefing(path: Path, *_version: int) -> Source:
     """Read once, however many runs of a study name it."""
-    return Source.briefing(path.name, read_document(path)).passages
+    text = read_document(path)
+    parts = tuple(Recollection(kind="briefing", text=part, source=path.name) for part in passages(text))
+    return Source(path.name, parts, text=text)
 
 
 def _earlier(path: Path, scenario: Scenario) -> Iterator[Source]:

@@ -1,11 +1,16 @@
 """Reading users' files, and writing ours so that a crash never leaves half of one."""
 
+import os
 from pathlib import Path
 from uuid import uuid4
 
 from folkmoot.records.errors import FolkmootError, InputError
 
 MEGABYTE = 1_000_000
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "folkmoot"
 
 
 def check_file(path: Path, limit: int) -> None:

@@ -4,15 +4,15 @@ import contextlib
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import zstandard
-from pydantic import Field, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from folkmoot.records.base import Record, digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import cannot_write, write_atomically
-from folkmoot.records.turn import ToolCall
+from folkmoot.records.turn import Recollection, ToolCall
 from folkmoot.records.usage import Usage
 
 OPEN_FILE = "journal.jsonl"
@@ -36,24 +36,38 @@ class Call(Record):
     retracts: bool = False  # no call, but a note that the earlier ones at this place are to be made again
 
 
+class Recall(Record):
+    """What a search of memory found. The calls that followed from it are paid for, so it must not change."""
+
+    recall: str  # a digest of all that the search was given
+    found: list[Recollection]
+
+
+_LINE: TypeAdapter[Call | Recall] = TypeAdapter(Annotated[Call | Recall, Field(union_mode="left_to_right")])
+
+
 def read_journal(folder: str | Path) -> Iterator[Call]:
     """Every call in a run's folder, oldest first."""
+    return (entry for entry in _read(folder) if isinstance(entry, Call))
+
+
+def _read(folder: str | Path) -> Iterator[Call | Recall]:
     if (packed := Path(folder, PACKED_FILE)).exists():
         try:
             with packed.open("rb") as file:
                 unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-                yield from _calls(io.BufferedReader(unpacked))
+                yield from _entries(io.BufferedReader(unpacked))
         except zstandard.ZstdError:
             raise InputError(f"{packed} is damaged. Restore it, or move it away to go on.") from None
     if (unpacked_yet := Path(folder, OPEN_FILE)).exists():
         with unpacked_yet.open("rb") as file:
-            yield from _calls(file)
+            yield from _entries(file)
 
 
-def _calls(lines: io.BufferedReader) -> Iterator[Call]:
+def _entries(lines: io.BufferedReader) -> Iterator[Call | Recall]:
     for line in lines:
         with contextlib.suppress(ValidationError):  # a line torn by a crash: that call is made again
-            yield Call.model_validate_json(line)
+            yield _LINE.validate_json(line)
 
 
 class Journal:
@@ -64,20 +78,32 @@ class Journal:
         self.usage = Usage()
         self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self._by_place: dict[str, dict[str, Call]] = {}
-        for call in read_journal(folder) if folder else ():
-            self._remember(call)
+        self.recalls: dict[str, list[Recollection]] = {}
+        self._unwritten: list[Recall] = []
+        for entry in _read(folder) if folder else ():
+            if isinstance(entry, Call):
+                self._remember(entry)
+            else:
+                self.recalls[entry.recall] = entry.found
 
     def find(self, place: str, request: dict[str, Any]) -> Call | None:
         """The finished call with this place and request, if there is one."""
         calls = self._by_place.get(place)
         return calls.get(digest(request)) if calls else None
 
+    def add_recall(self, key: str, found: list[Recollection]) -> None:
+        """It is written with the next call: until then, nothing that was paid for rests on it."""
+        self.recalls[key] = found
+        self._unwritten.append(Recall(recall=key, found=found))
+
     def add(self, call: Call) -> None:
+        recalls, self._unwritten = self._unwritten, []
         if self.folder:
+            lines = "".join(f"{entry.model_dump_json()}\n" for entry in (*recalls, call))
             path = self.folder / OPEN_FILE
             try:
                 with path.open("ab+") as file:
-                    file.write(_after_torn_line(file) + call.model_dump_json().encode() + b"\n")
+                    file.write(_after_torn_line(file) + lines.encode())
             except OSError as error:
                 raise cannot_write(path, error) from None
         self._remember(call)

@@ -10,7 +10,8 @@ _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)*")
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "vs", "[Hh]on", r"e\.g", r"i\.e", r"U\.[SK]")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{short}\.)" for short in _ABBREVIATIONS)
 _BETWEEN_SENTENCES = re.compile(
-    rf"(?:(?<=[.!?…؟।])|(?<=[.!?…][\"'”’)]))(?=\s){_NOT_ABBREVIATED}(?<!^\d\.)\s+|(?<=[。！？])|\n",
+    rf"(?:(?<=[.!?…؟।])|(?<=[.!?…][\"'”’)]))(?=\s){_NOT_ABBREVIATED}(?<!^\d\.)"
+    r"(?!(?<=\.\w\.) [a-z\d])\s+|(?<=[。！？])|\n",  # "6 a.m. to noon" goes on
     re.MULTILINE,
 )
 

@@ -9,18 +9,23 @@ from folkmoot.records.base import Record
 from folkmoot.records.text import estimate_tokens
 
 Kind = Literal["speech", "action", "gesture", "pass", "leave", "closing", "moderator"]
+Recalled = Literal["point", "objection", "question", "own", "briefing", "earlier"]
 OFF_THE_FLOOR = ("moderator", "closing")
 
 
 class Recollection(Record):
     """An excerpt that memory brought to a speaker's mind."""
 
-    kind: Literal["point", "objection", "own", "briefing", "earlier"]
+    kind: Recalled
     text: str
     speaker: str | None = None
     round: int | None = None
     turn: int | None = None  # an id in this run's transcript
     source: str | None = None  # the document, or the earlier run's topic
+
+    @classmethod
+    def of(cls, turn: "PublicTurn", text: str, kind: Recalled = "point") -> Self:
+        return cls(kind=kind, text=text, speaker=turn.speaker, round=turn.round, turn=turn.id)
 
 
 @dataclass(frozen=True, slots=True)

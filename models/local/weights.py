@@ -1,6 +1,5 @@
 """Finding the GGUF file of a `local:` model: on disk, in the cache, or on Hugging Face."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,7 @@ from folkmoot.models.errors import ModelUnusable
 from folkmoot.models.faults import diagnose, redact
 from folkmoot.models.providers.catalogue import DEFAULT, TINY, is_file
 from folkmoot.records.errors import suggest
-from folkmoot.records.files import cannot_write, write_atomically
+from folkmoot.records.files import cache_home, cannot_write, write_atomically
 
 QUANTS = ("Q4_K_M", "Q4_0", "Q8_0")  # in order of preference, where none is named
 _SOURCES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
@@ -45,7 +44,7 @@ def find_weights(model: str) -> Path:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "folkmoot" / "models"
+    return cache_home() / "models"
 
 
 def choose_gguf(files: Sequence[str], quant: str) -> list[str]:

@@ -82,7 +82,5 @@ class DecisionContext:
 
 async def task_for(turn: TurnContext, template: str, **values: Any) -> str:
     """A member's task, after what they recall of documents and of turns that the prompt no longer holds."""
-    scenario = turn.participant.scenario
-    out_of_view = turn.participant.sees_from > 1 or scenario.briefing or scenario.follows or turn.me.briefing
-    recalled = await turn.recall(scenario.topic) if turn.recalls and out_of_view else []
+    recalled = await turn.recall(turn.participant.scenario.topic, can_answer=False) if turn.recalls else []
     return turn.task(template, {"recalled": recalled}, **values)

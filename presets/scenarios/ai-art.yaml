@@ -44,6 +44,7 @@ personas:
     background: Studies what automation does to wages.
     position: I prefer a levy on AI art to a ban, so that the gains are shared with the artists who lose work.
 rounds: 5
+window: 1400 # about two rounds; earlier ones are recalled
 sampling: {temperature: 0.7}
 judges: [measures, dqi, stance]
 themes:
