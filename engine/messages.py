@@ -9,6 +9,8 @@ from folkmoot.engine.visibility import View, Visibility
 from folkmoot.models.caller import Message
 from folkmoot.prompts.shared_text import SharedText
 from folkmoot.prompts.templates import Templates, quoted
+from folkmoot.records.facts import unsaid
+from folkmoot.records.language import language_name
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn
 
@@ -31,6 +33,8 @@ class Prompter:
         self._render = templates.render
         shared = scenario.model_dump(include=_SHARED_KEYS)
         self._setting = SharedText.of([self._render("persona/setting", roster=visibility.roster, **shared)])
+        language = language_name(scenario.language)
+        self._language = self._render("persona/language", language=language) if language else ""
         self._headings = {cut: self._render("persona/heading", cut=cut) for cut in (False, True)}
 
     def messages(
@@ -43,6 +47,7 @@ class Prompter:
             ("system", self._setting),
             ("system", SharedText.of([shared])),
             *(self._mirrored if mirrored else self._shared)(view, start, own, task),
+            ("user", self._language),
         ]
         # Many chat templates demand that roles alternate.
         return [
@@ -62,7 +67,8 @@ class Prompter:
         transcript = SharedText.of(
             [self._headings[start > 0], *(f"\n{each}" for each in lines)] if lines else []
         )
-        return [("user", transcript), ("user", briefing), ("user", self._card(view, task)), ("user", task)]
+        card = self._card(view, task, view.turns[start:])
+        return [("user", transcript), ("user", briefing), ("user", card), ("user", task)]
 
     def _mirrored(self, view: View, start: int, briefing: str, task: str) -> Parts:
         history = [_as_message(view, turn) for turn in view.turns[start:]]
@@ -76,9 +82,13 @@ class Prompter:
         ]
         return [*lasting, ("user", card if self._scenario.remind else ""), ("user", task)]
 
-    def _card(self, view: View, task: str = "") -> str:
+    def _card(self, view: View, task: str = "", shown: Sequence[PublicTurn] = ()) -> str:
         me = view.me
-        return self._render("persona/card", me=me, label=view.label(me.name), task=task) if me else ""
+        if not me:
+            return ""
+        if guided := self._scenario.guidance:  # a model says again whatever its card still holds
+            me = me.model_copy(update={"knows": unsaid(me.knows, shown, self._scenario)})
+        return self._render("persona/card", me=me, label=view.label(me.name), task=task, guided=guided)
 
 
 def _as_message(view: View, turn: PublicTurn) -> tuple[str, str]:

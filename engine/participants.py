@@ -45,6 +45,7 @@ class Participant(ABC):
     def __init__(self, engine: Engine, turns: Sequence[Turn], name: str | None, place: str) -> None:
         self.engine = engine
         self.scenario = scenario = engine.scenario
+        self.turns = turns
         self.name = name
         self.place = place
         self.view = engine.visibility.view(turns, name)

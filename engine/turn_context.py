@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -11,6 +12,8 @@ from typing_extensions import TypedDict
 from folkmoot.engine.participants import ModelParticipant, Participant
 from folkmoot.models.mend import Reply, speaks_as_an_assistant
 from folkmoot.models.schemas import tokens_for_speeches
+from folkmoot.records.addressing import awaiting_answer
+from folkmoot.records.facts import unsaid
 from folkmoot.records.base import Choice
 from folkmoot.records.persona import Persona
 from folkmoot.records.turn import Kind, Mending, Recollection, ToolCall
@@ -32,6 +35,7 @@ class Draft(TypedDict, total=False):
     text: str
     truncated: bool
     mended: list[Mending]
+    review: dict[str, float]
     breaches: list[str]
     first_draft: str
     remaining_breaches: list[str]
@@ -59,7 +63,10 @@ class TurnContext:
     participant: Participant
     round: int
     nudge: str | None = None
-    final_round: bool = False
+    last_round: int = 0
+    phase: str | None = None
+    trigger: str | None = None  # why the moderator called them
+    together: bool = False  # others speak at the same time
     thoughts: Sequence[dict[str, Any]] = ()  # the reasoning that carries over from their own turns
     step_through: bool = False
 
@@ -92,6 +99,22 @@ class TurnContext:
         recalled = await (await engine.memory()).recall(moment, engine.journal, await speaker.briefings())
         question = moment.open_question() if can_answer else []
         return [note for note in recalled if not any(note.text in each.text for each in question)] + question
+
+    @cached_property
+    def _guidance(self) -> dict[str, Any]:
+        """Where the talk stands for this speaker."""
+        speaker, view = self.participant, self.participant.view
+        heard = view.labelled_turns
+        put = awaiting_answer(heard, view.roster, speaker.label)
+        knows = self.me.knows if self.phase == "facts" else ()
+        return {
+            "round": self.round,
+            "rounds": self.last_round,
+            "has_spoken": any(turn.speaker == speaker.label for turn in heard),
+            "called": self.trigger,
+            "put": put and {"by": put[0].speaker, "words": put[1].sentence, "asks": put[1].asks},
+            "unsaid": unsaid(knows, heard, speaker.scenario),
+        }
 
     def last_found(self, strategy: str) -> Any:
         """A copy of what the strategy last found for this speaker, or None."""
@@ -130,7 +153,8 @@ class TurnContext:
             reasoning=draft.get("reasoning", {}),
             thinking=thinking,
             nudge=self.nudge,
-            final_position=self.final_round and "final_position" in scenario.rules,
+            final_position=self.round == self.last_round and "final_position" in scenario.rules,
+            guidance=self._guidance if scenario.guidance else None,
             actions=scenario.actions,
             mirrored=scenario.perspective == "mirrored",
             max_sentences=scenario.max_sentences,

@@ -58,7 +58,10 @@ def contexts_of(
             participant_for(engine, turns, name, f"turn/{next_id(turns) + ahead}"),
             round=progress.round_of(ahead),
             nudge=move.nudges.get(name),
-            final_round=progress.round_of(ahead) == last_round,
+            last_round=last_round,
+            phase=move.phase,
+            trigger=move.trigger,
+            together=len(move.speakers) > 1,
             thoughts=_carried_over(engine.scenario, turns, name),
             step_through=step_through,
         )

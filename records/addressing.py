@@ -6,9 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from folkmoot.records.text import sentences
 from folkmoot.records.turn import PublicTurn
+
+OPEN_FOR = 100  # turns
 
 _TITLE = re.compile(
     r"mr|mrs|ms|miss|dr|prof|professor|sir|dame|lord|lady|baroness|earl|the|jr|sr|mp|phd"
@@ -48,7 +51,7 @@ _OBJECTION = re.compile(
 @dataclass(frozen=True, slots=True)
 class Address:
     to: str
-    sentence: str  # the one that challenges, or else asks, or else first addresses them
+    sentence: str  # the one that asks, or else challenges, or else first addresses them
     named: bool  # False where a cue such as "you" points at the speaker before
     challenges: bool
     asks: bool
@@ -67,6 +70,20 @@ def addresses(
         heard = _addresses(turn.text, previous, roster)
         found.append([address for address in heard if address.to != turn.speaker])
     return found
+
+
+def awaiting_answer(
+    turns: Sequence[PublicTurn], names: Iterable[str], name: str
+) -> tuple[PublicTurn, Address] | None:
+    """The latest question, or else challenge, that was put to them by name since they last spoke."""
+    since = list(takewhile(lambda turn: turn.speaker != name, reversed(turns[-OPEN_FOR:])))[::-1]
+    put = [
+        (turn, address)
+        for turn, heard in zip(since, addresses(since, names), strict=True)
+        for address in heard
+        if address.to == name and address.named and (address.asks or address.challenges)
+    ]
+    return max(reversed(put), key=lambda each: each[1].asks, default=None)
 
 
 def named_in(text: str, names: Iterable[str]) -> list[str]:
@@ -97,7 +114,7 @@ def _addresses(text: str, previous: str | None, roster: "_Roster") -> tuple[Addr
 
 
 def _joined(old: Address, new: Address) -> Address:
-    sentence = max(old, new, key=lambda address: (address.challenges, address.asks)).sentence
+    sentence = max(old, new, key=lambda address: (address.asks, address.challenges)).sentence
     return Address(
         old.to, sentence, old.named or new.named, old.challenges or new.challenges, old.asks or new.asks
     )

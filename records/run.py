@@ -64,7 +64,7 @@ class Run(Record):
 
     def amended(self, scenario: Scenario) -> Self:
         """The run under another scenario from here on."""
-        at, before = next_id(self.turns) - 1, self.scenario.model_dump(mode="json")
+        at, before = next_id(self.turns) - 1, self.scenario.as_data()
         made = [
             Amendment(at=at, key=key, before=before[key], after=after)
             for key, after in scenario.changes_from(self.scenario).items()

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from folkmoot.records.base import Choice, Form, Many, Names, fault
 from folkmoot.records.errors import suggest
+from folkmoot.records.language import language_name
 from folkmoot.records.persona import Percent, Persona
 
 MAX_PERSONAS = 500
@@ -62,6 +63,7 @@ class Scenario(Form):
     topic: str = Field(min_length=1)
     personas: Personas
     situation: str = ""
+    language: str = Field(default="", max_length=40, exclude_if=lambda language: not language)
     conviction: Percent | None = None
     identity: Literal["rich", "role"] = "rich"
     relationship: Relationship | None = None
@@ -69,6 +71,7 @@ class Scenario(Form):
     moderator: Choice = Choice(name="round_robin")
     order: Many[str] = []  # the seating, by name; empty: as the personas are listed
     perspective: Literal["shared", "mirrored", "isolated"] = "shared"
+    guidance: bool = Field(default=True, exclude_if=lambda guidance: guidance)
     remind: bool = False
     actions: bool = False
     closing: bool = False
@@ -141,8 +144,12 @@ class Scenario(Form):
 
     def changes_from(self, earlier: "Scenario") -> dict[str, Any]:
         """The keys that a user sets and that differ, with their values here."""
-        new, old = (each.model_dump(mode="json", exclude=_RESOLVED) for each in (self, earlier))
-        return {key: value for key, value in new.items() if value != old[key]}
+        new, old = self.as_data(), earlier.as_data()
+        return {key: value for key, value in new.items() if value != old[key] and key not in _RESOLVED}
+
+    def as_data(self) -> dict[str, Any]:
+        """Every key, also those that are stored only where they are set."""
+        return dict(self) | self.model_dump(mode="json")
 
     def essence(self) -> dict[str, Any]:
         """What must stay the same for work to go on in one folder."""
@@ -172,6 +179,10 @@ class Scenario(Form):
             raise fault(f"`{by_name}` goes by the personas' names, so list them.", by_name)
         if len({option.casefold() for option in self.options}) < len(self.options):
             raise fault("two options are the same.", "options")
+        try:
+            language_name(self.language)
+        except ValueError as error:
+            raise fault(str(error), "language") from None
         if len(self.options) == 1:
             raise fault("give at least two options, or none.", "options")
         if self.answer is not None and self.answer not in self.options:

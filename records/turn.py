@@ -79,6 +79,7 @@ class Turn(Record):
     phase: str | None = None  # of the moderator's agenda
     trigger: str | None = None  # why the moderator stepped in
     moderator_state: Any = None  # what the policy kept, with the move that gave this turn
+    review: dict[str, float] = {}  # a question to the moderator's model: how likely the answer is yes
     sees_from: int = 1  # the first turn that the speaker's prompt held verbatim
     window: int | None = None  # tokens, once a full context has forced the window to shrink
 
@@ -101,7 +102,7 @@ class Turn(Record):
         """With these keys changed. New words are marked, and lose what was only true of the old ones."""
         turn = Turn.model_validate({**dict(self), **changes})
         if (turn.speaker, turn.text) != (self.speaker, self.text):
-            turn.edited, turn.truncated = True, False
+            turn.edited, turn.truncated, turn.review = True, False, {}
             turn.failures = {step: why for step, why in turn.failures.items() if step != "speech"}
             turn.kind = "speech" if turn.kind == "pass" and turn.text else turn.kind
         return turn
