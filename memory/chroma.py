@@ -21,7 +21,7 @@ class Server:
     """Chroma in this process: in memory, or on a folder. It stops on `close`, or when nobody holds it."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        from chromadb.api import ServerAPI
+        from chromadb.api.rust import RustBindingsAPI
         from chromadb.config import Settings, System
 
         settings = Settings(
@@ -31,7 +31,9 @@ class Server:
             anonymized_telemetry=False,
         )
         system = System(settings)
-        self._api = system.instance(ServerAPI)  # type: ignore[type-abstract]
+        self._api = system.instance(RustBindingsAPI)
+        # Its cache is sized by the limit on open files, and an index in memory that drops out of it is lost.
+        self._api.hnsw_cache_size = 256 * SHARERS
         system.start()
         self.close = weakref.finalize(self, system.stop)
 
