@@ -54,7 +54,7 @@ def measure(rounds: int, **changes: Any) -> Figures:
         return {"candidates": turns} if "candidates" in request.schema["properties"] else None
 
     with ScriptedServer(reply, keep_requests=False) as server, tempfile.TemporaryDirectory() as scratch:
-        changes |= {"rounds": rounds, "model": server.model, "judges": []}
+        changes = {"window": 6000, **changes, "rounds": rounds, "model": server.model, "judges": []}
         folder, database = Path(scratch, "run"), Path(scratch, "checkpoints.db")
         started = time.process_time()
         run = deliberate("ai-art", out=folder, **changes)

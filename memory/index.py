@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
+from threading import Lock
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from folkmoot.memory.chroma import add_rows, server_in_memory
-from folkmoot.memory.embedder import Vectors
+from folkmoot.memory.embedder import Embedder, Vectors
+from folkmoot.memory.saved_vectors import saved_vectors
+from folkmoot.memory.sources import Source
 from folkmoot.records.turn import Recollection
 
 Passages = Sequence[Recollection]
@@ -44,3 +48,17 @@ class Index:
         """In the order of their ids."""
         answer = self._collection.get(list(rows), include=["embeddings"])
         return np.asarray(answer["embeddings"], dtype=np.float32)[np.argsort(answer["ids"])]
+
+
+_of_sources: WeakValueDictionary[tuple[int, str], Index] = WeakValueDictionary()
+_indexing = Lock()
+
+
+def index_of(source: Source, embedder: Embedder) -> Index:
+    """A collection of its own, which the runs that read the same words share while they last."""
+    with _indexing:
+        if not (index := _of_sources.get(key := (embedder.space, source.identity))):
+            index, texts = Index(), [each.text for each in source.passages]
+            index.add(texts, saved_vectors(texts, embedder) if source.text else embedder.vectors(texts))
+            _of_sources[key] = index
+        return index

@@ -38,8 +38,12 @@ class Moment:
         return [turn for turn in self.turns if turn.id < self.sees_from and turn.kind in _SAID]
 
     @cached_property
-    def shown(self) -> set[str]:
+    def _shown(self) -> set[str]:
         return {text for turn in self.turns if turn.id >= self.sees_from for text in passages(turn.text)}
+
+    def is_news(self, passage: str) -> bool:
+        """An old question matches a new one better than any answer does, and tells nothing."""
+        return passage not in self._shown and not passage.endswith(("?", "？", "؟"))
 
     def cues(self) -> dict[str, float]:
         """What the moment is about, each with its head start: what names the speaker counts for most."""
@@ -60,7 +64,7 @@ class Moment:
             if address.asks:
                 text = " ".join(plain(address.sentence).split())
                 start = " ".join(text.split()[:POINTER])[: 8 * POINTER]
-                brief = turn.id >= self.sees_from and start != text
+                brief = turn.id >= self.sees_from and len(start) < 0.8 * len(text)
                 return [Recollection.of(turn, f"{start}…" if brief else text, "question")]
         return []
 
@@ -75,7 +79,7 @@ class Moment:
             against = [each.sentence for each in addressed if each.to == self.speaker and each.challenges]
             if not against or turn.kind != "speech" or turn.speaker in answered:
                 continue
-            if self.shown.issuperset(parts := _excerpt(turn.text, against[0])):
+            if self._shown.issuperset(parts := _excerpt(turn.text, against[0])):
                 continue
             if not replies or dots(embedder.vectors(replies), embedder.vectors(parts)).max() < ANSWERS:
                 return Recollection.of(turn, " ".join(parts), "objection")

@@ -9,7 +9,7 @@ import numpy as np
 
 from folkmoot.memory.choosing import UNRELATED, Chooser, Found, relevance
 from folkmoot.memory.embedder import Embedder, Vectors, dots
-from folkmoot.memory.index import Index, Passages
+from folkmoot.memory.index import Index, Passages, index_of
 from folkmoot.memory.moment import Moment
 from folkmoot.memory.passages import passages
 from folkmoot.memory.search import worth_embedding
@@ -61,9 +61,7 @@ class Memory:
 
     def _recall(self, moment: Moment, sources: list[Source]) -> list[Recollection]:
         weights = moment.cues() or {source.title: 0.0 for source in sources}
-        said = [
-            each for turn in moment.out_of_view for each in _points(turn) if each.text not in moment.shown
-        ]
+        said = [each for turn in moment.out_of_view for each in _points(turn) if moment.is_news(each.text)]
         if not weights or not (said or sources):
             return []
 
@@ -73,8 +71,8 @@ class Memory:
         cues = self.embedder.vectors(list(weights))
         size = max(SHORTLIST // len(cues), 12)
         own, others = [each for each in said if is_own(each)], [each for each in said if not is_own(each)]
-        groups = [(self._index_of(part), part, n) for part, n in ((others, size), (own, size // 3)) if part]
-        self._indexes |= {source: source.index(self.embedder) for source in sources}
+        groups = [(self._holding(part), part, n) for part, n in ((others, size), (own, size // 3)) if part]
+        self._indexes |= {source: index_of(source, self.embedder) for source in sources}
         found = _nearest([*groups, *((self._indexes[each], each.passages, size) for each in sources)], cues)
         chooser = Chooser(found, relevance(found, cues, np.array(list(weights.values()))), TOKENS)
         chooser.take(lambda _: True)
@@ -92,13 +90,13 @@ class Memory:
         if not said or not query.strip():
             return []
         cue = self.embedder.vectors([query])
-        found = _nearest([(self._index_of(said), said, 100 + 10 * k)], cue)
+        found = _nearest([(self._holding(said), said, 100 + 10 * k)], cue)
         chooser = Chooser(found, dots(cue, found.vectors)[0])
         while len(chooser.chosen) < k and chooser.take(lambda _: True):
             pass
         return chooser.chosen
 
-    def _index_of(self, said: Passages) -> Index:
+    def _holding(self, said: Passages) -> Index:
         with self._lock:
             if not self._transcript or len(self._transcript.rows) > SPARE_ROWS + 100 * len(said):
                 self._transcript = Index()

@@ -6,23 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
-from threading import Lock
-from weakref import WeakValueDictionary
 
 from folkmoot.memory.documents import check_document, read_document
-from folkmoot.memory.embedder import Embedder
-from folkmoot.memory.index import Index
 from folkmoot.memory.passages import passages
-from folkmoot.memory.saved_vectors import saved_vectors
 from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import Recollection, Turn
-
-_indexes: WeakValueDictionary[tuple[int, str], Index] = WeakValueDictionary()
-_indexing = Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +34,6 @@ class Source:
     @cached_property
     def identity(self) -> str:
         return digest([self.title, [(each.speaker, each.round, each.text) for each in self.passages]])
-
-    def index(self, embedder: Embedder) -> Index:
-        """A collection of its own, which the runs that read the same words share while they last."""
-        with _indexing:
-            if not (index := _indexes.get(key := (embedder.space, self.identity))):
-                index, texts = Index(), [each.text for each in self.passages]
-                index.add(texts, saved_vectors(texts, embedder) if self.text else embedder.vectors(texts))
-                _indexes[key] = index
-            return index
 
 
 def load_sources(scenario: Scenario) -> list[Source]:

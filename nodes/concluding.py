@@ -5,6 +5,7 @@ from itertools import count
 from folkmoot.engine.context import Engine
 from folkmoot.engine.participants import Participant, each_of, participant_for
 from folkmoot.engine.progress import Progress
+from folkmoot.engine.turn_context import TurnContext
 from folkmoot.models.errors import CapReached, NoAnswer
 from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.node import Graph, Update, run_subgraph
@@ -34,8 +35,12 @@ async def _closing_statements(engine: Engine, turns: list[Turn]) -> list[Turn]:
     async def statement(speaker: Participant) -> Turn:
         name = str(speaker.name)
         turn = Turn(id=ids[name], round=progress.round_of(-1) or 1, speaker=name, kind="closing", text="")
+        context = TurnContext(speaker, turn.round)
+        if context.recalls:
+            turn.recalled = await context.recall(engine.scenario.topic, can_answer=False)
+        mind = context.task("persona/mind", {"recalled": turn.recalled})
         try:
-            reply = await speaker.say(speaker.render("persona/closing"))
+            reply = await speaker.say(f"{mind}\n\n{speaker.render('persona/closing')}".lstrip())
             turn.text, turn.truncated, turn.mended = reply.text, reply.truncated, reply.mended
         except NoAnswer as error:
             turn.failures = {"speech": str(error)}

@@ -102,7 +102,7 @@ def test_people_take_part_through_checkpoints_across_restarts(server, town):
 def test_memory_is_indexed_once_however_often_a_person_is_asked(town, monkeypatch):
     opened = []
     monkeypatch.setattr("folkmoot.memory.sources.load_sources", lambda scenario: opened.append(1) or [])
-    run = deliberate(town, moderator="human", memory=True, ask=lambda question: "")
+    run = deliberate(town, moderator="human", memory=True, window=100, ask=lambda question: "")
     assert run.turns[-1].recalled
     assert len(opened) == 1
 

@@ -34,7 +34,8 @@ def test_it_lists_the_graphs_with_their_forms_and_subgraphs(studio):
     assert studio.assistants.get_graph(assistant(studio), xray=True)["edges"]
 
 
-def test_a_run_starts_from_an_empty_input(studio):
+def test_a_run_starts_from_an_empty_input(studio, scripted, monkeypatch):
+    monkeypatch.setattr(scripted, "words", 55)  # enough to fill the window
     _, state = start(studio, {})
     assert (len(state["turns"]), state["ended_by"]) == (35, "rounds")
     assert state["turns"][-1]["recalled"]
@@ -75,13 +76,15 @@ def test_a_fork_recalls_nothing_of_the_abandoned_branch(studio, scripted):
     scripted.reply = lambda request: (
         f"The abandoned branch made its point number {request.seed} about reactors."
     )
-    thread, _ = start(studio, {}, preset="energy", memory=True, rounds=3, judges=[])
+    scenario = {"topic": "Nuclear power?", "personas": [{"name": "Alex"}, {"name": "Robin"}], "window": 100}
+    thread, abandoned = start(studio, {"scenario": scenario}, rounds=5, judges=[])
+    assert any(turn["recalled"] for turn in abandoned["turns"])
     history = studio.threads.get_history(thread, limit=50)
     opening = next(step for step in reversed(history) if step["next"] == ["moderate"])
     scripted.reply = None
     scripted.requests.clear()
     state = studio.runs.wait(thread, "deliberation", input=None, checkpoint=opening["checkpoint"])
-    assert len(state["turns"]) == 8
+    assert len(state["turns"]) == 10
     assert any(turn["recalled"] for turn in state["turns"])
     assert not any("abandoned" in request.text for request in scripted.requests)
 

@@ -49,9 +49,13 @@ def test_the_memory_arm_of_slow_thinking_recalls_earlier_rounds(server):
     run_study(
         "slow-thinking", scenario="diet", replicates=1, model=server.model, judges=[], primary=[], out="s"
     )
-    runs = [Run.read(path.parent) for path in Path("s").rglob("run.json")]
-    [run] = [run for run in runs if run.scenario.memory]
+    runs = {path.parent: Run.read(path.parent) for path in Path("s").rglob("run.json")}
+    [(folder, run)] = [(folder, run) for folder, run in runs.items() if run.scenario.memory]
     check_recall(run, 2)
+    closing = {call.place: str(call.request) for call in read_journal(folder)}[
+        f"closing/{len(run.turns)}/speech"
+    ]
+    assert run.turns[-1].recalled[0].text in closing
 
 
 def test_an_open_question_is_pointed_to_in_a_turn_but_not_in_a_ballot(server, town):

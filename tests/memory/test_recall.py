@@ -65,6 +65,11 @@ def test_nothing_in_view_is_recalled_even_if_it_was_also_said_before():
     assert recall(Memory(Embedder()), transcript(FACT, FACT)) == []
 
 
+def test_an_old_question_is_no_point():
+    recalled = recall(Memory(Embedder()), transcript(FACT, "What does it cost to take the ferry?", CUE))
+    assert [each.text for each in recalled] == [FACT]
+
+
 def test_a_nudge_is_a_cue():
     assert recall(Memory(Embedder()), transcript(FACT, *filler(20)), nudge=CUE)[0].text == FACT
 

@@ -37,8 +37,9 @@ TRACES = {"You remember", "Your first try", "Your private thoughts"}
 
 
 def traces_in_the_control(name, server, **changes):
-    def reply(request):  # one speech again and again, which a rule would send back, and memory recall
+    def reply(request):  # one speech again and again, which a rule would send back, with news to recall
         speech = "I disagree with you. The cost is too high. It will harm many. We should wait a year."
+        speech += f" My sums come to {request.seed} euros in all."
         if not request.schema:
             return speech
         return {"kind": "speech", "text": speech} if "kind" in request.schema["properties"] else None
@@ -60,6 +61,7 @@ def test_the_controls_prompts_hold_no_memory_redraft_or_reasoning(name, server):
 
 def test_each_would_leave_a_trace(server):
     switched_on = {"memory": True, "enforce": True, "reasoning": ["bdi"], "factors.thinking": {"plain": {}}}
+    switched_on |= {"window": 100, "rounds": 4}
     assert traces_in_the_control("slow-thinking", server, **switched_on) == TRACES
 
 
