@@ -23,7 +23,7 @@ _GOES_ON = re.compile(r"\b(?:\w\. ?){2}\n|\.\n\d++(?!\. )")
 def plain(text: str) -> str:
     """Without Markdown's marks. A heading leads into its text, and a table has a line a row."""
     pieces = []
-    for block in _MARKDOWN.parse(encodable(text)):
+    for block in _MARKDOWN.parse(encodable(text).replace("\xa0", " ")):
         if block.type == "list_item_open" and block.info:
             pieces.append(f"{block.info}{block.markup} ")
         for token in block.children or [block]:

@@ -33,6 +33,7 @@ def test_a_passage_does_not_end_at_an_abbreviation(sentence):
             "The scheme will cost the town two million a year.",
         ),
         ("- The scheme costs two million.", "The scheme costs two million."),
+        ("-\xa0The scheme costs two million.", "The scheme costs two million."),
         ("1. The scheme costs two million.", "1. The scheme costs two million."),
         ("| Item | Cost |\n|---|--:|\n| New northern buses | €2m |", "Item, Cost; New northern buses, €2m"),
         ("```\nThe scheme costs two million.\n```\n\n---", "The scheme costs two million."),
