@@ -106,11 +106,12 @@ class TurnContext:
         speaker, view = self.participant, self.participant.view
         heard = view.labelled_turns
         put = awaiting_answer(heard, view.roster, speaker.label)
+        own = (turn.text for turn in reversed(heard) if (turn.speaker, turn.kind) == (speaker.label, "speech"))
         knows = self.me.knows if self.phase == "facts" else ()
         return {
             "round": self.round,
             "rounds": self.last_round,
-            "has_spoken": any(turn.speaker == speaker.label for turn in heard),
+            "last_said": next(own, ""),
             "called": self.trigger,
             "put": put and {"by": put[0].speaker, "words": put[1].sentence, "asks": put[1].asks},
             "unsaid": unsaid(knows, heard, speaker.scenario),
