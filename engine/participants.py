@@ -156,6 +156,14 @@ class ModelParticipant(Participant):
         """A typed answer. `check` raises ValueError to have it asked for again. Raises NoAnswer."""
         return await self.choose(task, step, AnswerForm(schema, checking(check), _no_json, max_tokens))
 
+    async def weigh(self, task: str, questions: Sequence[str], step: str) -> dict[str, float]:
+        """How likely the answer to each question is yes. The task says what their names mean."""
+        place = f"{self.place}/{step}"
+        return await self._within_context(
+            task,
+            lambda messages: self.engine.caller.weigh(messages, questions, model=self.model, place=place),
+        )
+
     def own_words(self, text: str, most_tokens: int | None = None) -> Reply:
         """A turn that came inside a typed answer, mended as `say` mends free text."""
         return self._without_own_name(mend(text, self.label, self._other_voices, most_tokens=most_tokens))

@@ -12,9 +12,8 @@ from typing_extensions import TypedDict
 from folkmoot.engine.participants import ModelParticipant, Participant
 from folkmoot.models.mend import Reply, speaks_as_an_assistant
 from folkmoot.models.schemas import tokens_for_speeches
-from folkmoot.records.addressing import awaiting_answer
-from folkmoot.records.facts import unsaid
 from folkmoot.records.base import Choice
+from folkmoot.records.facts import unsaid
 from folkmoot.records.persona import Persona
 from folkmoot.records.turn import Kind, Mending, Recollection, ToolCall
 
@@ -105,15 +104,15 @@ class TurnContext:
         """Where the talk stands for this speaker."""
         speaker, view = self.participant, self.participant.view
         heard = view.labelled_turns
-        put = awaiting_answer(heard, view.roster, speaker.label)
-        own = (turn.text for turn in reversed(heard) if (turn.speaker, turn.kind) == (speaker.label, "speech"))
+        own = (
+            turn.text for turn in reversed(heard) if (turn.speaker, turn.kind) == (speaker.label, "speech")
+        )
         knows = self.me.knows if self.phase == "facts" else ()
         return {
             "round": self.round,
             "rounds": self.last_round,
             "last_said": next(own, ""),
             "called": self.trigger,
-            "put": put and {"by": put[0].speaker, "words": put[1].sentence, "asks": put[1].asks},
             "unsaid": unsaid(knows, heard, speaker.scenario),
         }
 

@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 from folkmoot.engine.turn_context import Draft, TurnContext
 from folkmoot.graphs.reasoning import reasoning
 from folkmoot.nodes.node import Graph, opening_into
-from folkmoot.nodes.rules import has_checkable_rules
+from folkmoot.nodes.rules import has_checks
 from folkmoot.nodes.speaking import keep_rules, recall, speak
 from folkmoot.nodes.tools import use_tools
 
@@ -31,8 +31,7 @@ async def _after_reasoning(state: Draft, runtime: Runtime[TurnContext]) -> str:
 
 
 async def _after_speaking(state: Draft, runtime: Runtime[TurnContext]) -> str:
-    turn = runtime.context
-    return "keep_rules" if has_checkable_rules(turn.participant.scenario) and not turn.me.human else END
+    return "keep_rules" if has_checks(runtime.context.participant.scenario) else END
 
 
 def persona_turn_with(reason: Graph = reasoning, agent: Graph | None = None) -> Graph:

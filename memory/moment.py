@@ -14,7 +14,7 @@ from folkmoot.records.turn import PublicTurn, Recollection
 RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
 CUES_A_TURN = 16
 ANSWERS = 0.6  # the cosine from which a later passage takes the objection up
-POINTER = 10  # words
+POINTER = 16  # words
 
 _SAID = ("speech", "action", "moderator")
 

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from folkmoot.models.answers import read_answer
 from folkmoot.models.connections import Connection, adopt, connect
@@ -153,8 +154,21 @@ class Caller:
             return take(read_answer(text, schema, cut_off=call.finish_reason == CUT_OFF, bounds=bounds))
 
         wanted = schema_of(schema)
-        messages = _with_note(messages, self._templates.render("retry/format", outline=outline(wanted)))
         return await self._until_valid(messages, model, place, sampling, read, schema=wanted)
+
+    async def weigh(
+        self, messages: Sequence[Message], questions: Sequence[str], *, model: str, place: str
+    ) -> dict[str, float]:
+        """The probability of yes to each named question, or 0 or 1 from a server that gives none."""
+        schema = _yes_or_no(tuple(questions))
+
+        def read(text: str, call: Call) -> dict[str, float]:
+            answer = read_answer(text, schema, cut_off=call.finish_reason == CUT_OFF)
+            return {name: call.probabilities.get(name, float(yes)) for name, yes in answer}
+
+        sampling = Sampling(temperature=0, max_tokens=40 + 15 * len(questions))
+        form = {"schema": schema_of(schema), "logprobs": True}
+        return await self._until_valid(messages, model, place, sampling, read, **form)
 
     async def _until_valid(
         self,
@@ -165,7 +179,9 @@ class Caller:
         read: Callable[[str, Call], Answer],
         **form: Any,
     ) -> Answer:
-        """`form` is the request's `schema` or its `tools`."""
+        """`form` is the request's `schema` or its `tools`, and whether it asks for `logprobs`."""
+        if wanted := form.get("schema"):
+            messages = _with_note(messages, self._templates.render("retry/format", outline=outline(wanted)))
         asked, more_room = list(messages), False
         request = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
         request |= {key: value for key, value in form.items() if value}
@@ -251,6 +267,12 @@ def checking(check: Callable[[T], object] | None) -> Callable[[T], T]:
         return answer
 
     return checked
+
+
+@lru_cache(maxsize=256)
+def _yes_or_no(questions: tuple[str, ...]) -> type[BaseModel]:
+    fields: dict[str, Any] = dict.fromkeys(questions, bool)
+    return create_model("Answers", **fields)
 
 
 async def _default_limits() -> Limits:

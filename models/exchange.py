@@ -56,6 +56,8 @@ def _settings(connection: Connection, asking: Asking, call: Call, bound: dict[st
         settings["no_effort"] = True  # where that is refused, the lowest effort is tried
     if dialect.cache_rule:
         settings["cache_marks"] = True
+    if request.get("logprobs"):
+        settings["logprobs"] = True
     if schema := request.get("schema"):
         call.bounded = connection.provider.on_this_machine
         schema = bounded(schema, settings["max_tokens"]) if call.bounded else without_lengths(schema)

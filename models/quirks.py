@@ -16,6 +16,7 @@ THINKING_TOKENS = {"none": 4096, "low": 2048, "medium": 8192, "high": 16_384}  #
 _DISPENSABLE = {
     "response_format": "response.format|schema|grammar|structured output|guided",
     "cache_marks": "cache",
+    "logprobs": "log.?probs",
     "repetition_penalty": "repetition.?penalty",
     "repeat_penalty": "repeat.?penalty",
     "min_p": r"\bmin.?p\b",
@@ -41,6 +42,7 @@ _HARMLESS = {
     "thinking",
     "no_effort",
     "cache_marks",
+    "logprobs",
     SYSTEM_ROLE,
 }
 # What to try together, where a server refuses several settings and names none.
@@ -49,6 +51,7 @@ _EXTRAS = {
     "thinking",
     "reasoning_effort",
     "cache_marks",
+    "logprobs",
     "repetition_penalty",
     "repeat_penalty",
     "min_p",

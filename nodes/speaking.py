@@ -7,6 +7,7 @@ from langgraph.runtime import Runtime
 from folkmoot.engine.participants import AnswerForm
 from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed, spoken
 from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.review import review_of
 from folkmoot.nodes.rules import find_breaches
 
 
@@ -26,18 +27,28 @@ async def speak(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
 
 
 async def keep_rules(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
-    """Record the rules that the draft breaks. Where they are enforced, send it back once."""
+    """Have the draft reviewed, and record its breaches. Where rules are enforced, send it back once."""
     turn = runtime.context
-    breaches = await find_breaches(turn.participant, state["kind"], state["text"])
-    update: Draft = {"breaches": list(breaches), "remaining_breaches": list(breaches)}
+    update: Draft = {}
+    try:
+        update["review"] = await review_of(turn, state["text"]) if state["kind"] == "speech" else {}
+    except NoAnswer as error:
+        update = failed(state, "review", error)
+    if turn.me.human:
+        return update
+    breaches = find_breaches(turn.participant, state["kind"], state["text"], update.get("review", {}))
+    update |= {"breaches": list(breaches), "remaining_breaches": list(breaches)}
     if not breaches or not turn.participant.scenario.enforce:
         return update
+    task = turn.task("persona/redraft", state, breaches=breaches, first_draft=state["text"])
     try:
-        second = await _compose(turn, turn.task("persona/redraft", state, breaches=breaches), "redraft")
+        second = await _compose(turn, task, "redraft")
     except NoAnswer as error:
-        return update | failed(state, "redraft", error)
-    remaining = await find_breaches(turn.participant, second["kind"], second["text"])
-    return update | second | {"first_draft": state["text"], "remaining_breaches": list(remaining)}
+        return update | failed(state | update, "redraft", error)
+    # The turn's one review is spent, and holds only for the words that it read.
+    review = update.get("review", {}) if second["text"] == state["text"] else {}
+    remaining = list(find_breaches(turn.participant, second["kind"], second["text"], review))
+    return update | second | {"first_draft": state["text"], "review": review, "remaining_breaches": remaining}
 
 
 async def _compose(turn: TurnContext, task: str, step: str) -> Draft:

@@ -1,27 +1,13 @@
 """When a discussion ends."""
 
-import re
-from functools import lru_cache
-from typing import Any, Literal
-
-from pydantic import create_model
-
 from folkmoot.engine.progress import Progress
-from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.review import Review, answered
 from folkmoot.nodes.table import Table
 from folkmoot.records.scenario import Scenario
-from folkmoot.records.text import sentences, words
 from folkmoot.records.turn import PublicTurn
 
 MAX_PASSES = 2
 SHORTEST_STALL = 3  # turns
-SMALL_TALK = 15  # words: a longer sentence may say something as well as thank someone
-
-_COURTESY = re.compile(
-    r"\b(?:thanks?|appreciate\w*|grateful|you(?:['’]re| are)(?: \w+)? welcome|pleasure|likewise|you too"
-    r"|(?:good)?bye|farewell|take care|see you|look(?:ing)? forward|have a \w+ (?:day|evening|one))\b",
-    re.IGNORECASE,
-)
 
 
 async def stop_that_applies(scenario: Scenario, progress: Progress, table: Table) -> str | None:
@@ -33,9 +19,9 @@ async def stop_that_applies(scenario: Scenario, progress: Progress, table: Table
             return "passes"
     if stop := limit_met(scenario, progress):
         return stop
-    if "stall" in scenario.stop_on and await has_stalled(table, max(len(table.names), SHORTEST_STALL)):
+    if "stall" in scenario.stop_on and has_stalled(table, max(len(table.names), SHORTEST_STALL)):
         return "stall"
-    if "consensus" in scenario.stop_on and progress.taken % progress.size == 0 and await _all_agree(table):
+    if "consensus" in scenario.stop_on and await table.all_agree():
         return "consensus"
     return None
 
@@ -46,33 +32,11 @@ def limit_met(scenario: Scenario, progress: Progress) -> str | None:
     return "turns" if scenario.turns == scenario.turn_limit else "rounds"
 
 
-async def has_stalled(table: Table, last: int) -> bool:
-    """Whether the `last` speeches only repeat, or the `last` turns are only passes and courtesies."""
-    from folkmoot.nodes.repetition import stalled
-
+def has_stalled(table: Table, last: int) -> bool:
+    """Whether the `last` turns are only repeats, small talk and passes."""
     recent = [turn for turn in table.turns[-2 * last :] if turn.takes_the_floor][-last:]
-    return len(recent) == last and (
-        all(map(_is_idle, recent)) or await stalled(table.turns, table.embedder, last)
-    )
+    return len(recent) == last and all(_is_idle(turn, table.reviews[turn.id]) for turn in recent)
 
 
-def _is_idle(turn: PublicTurn) -> bool:
-    if turn.kind != "speech":
-        return turn.kind == "pass"
-    return all(_COURTESY.search(each) and len(words(each)) <= SMALL_TALK for each in sentences(turn.text))
-
-
-async def _all_agree(table: Table) -> bool:
-    if any(waited >= table.turns_taken for waited in table.waited.values()):
-        return False  # someone has yet to speak
-    try:
-        reading = await table.ask(table.render("moderator/consensus"), _reading(tuple(table.names)), "agreed")
-    except NoAnswer:
-        return False
-    return bool(reading.everyone_agrees and not reading.not_yet_agreed)
-
-
-@lru_cache(maxsize=64)
-def _reading(names: tuple[str, ...]) -> Any:
-    name: Any = Literal[names]
-    return create_model("Reading", leading_answer=str, not_yet_agreed=list[name], everyone_agrees=bool)
+def _is_idle(turn: PublicTurn, review: Review) -> bool:
+    return turn.kind == "pass" or answered(review, "same_point") or answered(review, "small_talk")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
 from random import Random
@@ -11,7 +12,9 @@ from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 
 from folkmoot.engine.progress import Progress
 from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.review import Review, answered, ask
 from folkmoot.records.base import Many, Record, derive_seed
+from folkmoot.records.language import language_name
 from folkmoot.records.turn import PublicTurn
 
 if TYPE_CHECKING:
@@ -48,6 +51,7 @@ class Table:
         self._since = since  # the last turn under another policy
         self._participant = participant
         self._progress = progress
+        self._agreed: bool | None = None
         scenario, view = participant.scenario, participant.view
         self.topic = scenario.topic
         self.options = list(scenario.options)
@@ -58,6 +62,7 @@ class Table:
         self.turns_taken = progress.taken
         self.turns_left = progress.left
         self.isolated = scenario.perspective == "isolated"  # the participants hear only themselves
+        self.language = language_name(scenario.language)  # empty where the scenario sets none
 
     @cached_property
     def turns(self) -> Sequence[PublicTurn]:
@@ -92,6 +97,22 @@ class Table:
     def longest_silent(self) -> list[str]:
         """The names, from who has waited longest to who spoke last."""
         return sorted(self.names, key=lambda name: -self.waited[name])
+
+    @cached_property
+    def reviews(self) -> dict[int, Review]:
+        """By a turn's id, what the moderator's model made of it: for each question, how likely a yes is."""
+        return {turn.id: dict(turn.review) for turn in self._progress.floor}
+
+    async def all_agree(self) -> bool:
+        """Whether everyone favours one answer, as the moderator's model reads it. False within a round."""
+        if self.turns_taken % self._progress.size or self.turns_taken in self.waited.values():
+            return False
+        if self._agreed is None:
+            review = self._progress.floor[-1].review
+            with suppress(NoAnswer):
+                review = review if "all_agree" in review else await ask(self._participant, ["all_agree"])
+            self._agreed = answered(review, "all_agree")
+        return self._agreed
 
     def render(self, template: str, /, **values: Any) -> str:
         return self._participant.render(template, **values)

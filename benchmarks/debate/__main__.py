@@ -24,7 +24,10 @@ RELEASE = "141bb23"
 ARMS = ("release", "today")
 PARTS = ("round_robin", "facilitator")
 # Those that these runs use, and that the revision has.
-TEMPLATES = ("persona/card", "persona/setting", "persona/speak", "decision/ballot", "moderator/phase")
+TEMPLATES = (
+    "persona/card", "persona/setting", "persona/speak",
+    "decision/ballot", "decision/member", "moderator/phase",
+)  # fmt: skip
 
 
 def prompts_at(revision: str) -> dict[str, str]:
@@ -53,8 +56,9 @@ def main() -> None:
             continue
         print(f"Running {out}", file=sys.stderr)
         case = yaml.safe_load((HERE / f"{name}.yaml").read_text(encoding="utf-8"))
-        prompts = prompts_at(given.against) if arm == "release" else {}
-        scenario = scenario_of(case, seed, model=given.model, prompts=prompts, moderator=moderator)
+        scenario = scenario_of(case, seed, model=given.model, moderator=moderator)
+        if arm == "release":  # every turn is in view, so memory would only point to open questions
+            scenario |= {"prompts": prompts_at(given.against), "guidance": False, "memory": False}
         if moderator == "round_robin":
             result.write_text(json.dumps(debate(case, scenario, out)), encoding="utf-8")
         else:

@@ -7,8 +7,9 @@ from typing import Any
 import gguf
 import numpy as np
 from gguf.utility import LocalTensor, SafetensorsLocal
-from huggingface_hub.utils.tqdm import tqdm
 from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
 
 QUANTS = ("Q8_0", "Q4_0")  # the first is the default
 # llama.cpp knows each way of splitting text by a name, and a wrong one would garble every prompt.
@@ -43,7 +44,7 @@ def convert(source: Path, tensor_files: list[Path], target: Path, quant: str) ->
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": _key_value_heads(config)}
     tensors = [each for file in tensor_files for each in SafetensorsLocal(file).tensors.items()]
-    for name, tensor in tqdm(tensors, desc=f"Converting to {quant}", unit=" tensors"):
+    for name, tensor in track(tensors, f"Converting to {quant}", console=Console(stderr=True)):
         if (renamed := names.get_name(name, try_suffixes=(".weight", ".bias"))) is None:
             raise ValueError(f"its tensor '{name}' is not one of Llama's.")
         values = _floats(tensor)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from langchain_core.language_models import BaseChatModel
 
 from folkmoot.models.environment import context_tokens
+from folkmoot.models.probabilities import ALTERNATIVES
 from folkmoot.models.providers.caching import Rule, rule_of
 from folkmoot.models.quirks import THINKING_TOKENS
 from folkmoot.models.wrapped import model_name
@@ -112,7 +113,7 @@ class OpenAI(Dialect):
         host = urlsplit(self.url).hostname or ""
         if host == "api.openai.com" or hasattr(chat, "azure_endpoint") or host.endswith(".openai.azure.com"):
             self.separates_thinking = True
-            self.refuses = frozenset({"max_tokens", "repetition_penalty", "thinking"})
+            self.refuses = frozenset({"max_tokens", "repetition_penalty", "thinking", "logprobs"})
 
     def phrase(self, settings: Settings, bound: Settings) -> Phrased:
         """In `extra_body`, which goes out as it is: names stay, and cut-off JSON keeps its usage."""
@@ -122,6 +123,8 @@ class OpenAI(Dialect):
             body["chat_template_kwargs"] = {"enable_thinking": thinking}  # vLLM's and llama.cpp's switch
         if (level := body.pop("reasoning_effort", None)) and self.profile.get("reasoning_output", True):
             body["reasoning_effort"] = self._level("low" if level == "none" and not takes_none else level)
+        if body.get("logprobs"):
+            body["top_logprobs"] = ALTERNATIVES
         marks = body.pop("cache_marks", False) and self.cache_rule == "openai"
         if marks and "prompt_cache_options" not in self.own:  # or the private tail is written, at a premium
             body["prompt_cache_options"] = {"mode": "explicit"}

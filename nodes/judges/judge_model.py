@@ -13,6 +13,7 @@ from folkmoot.engine.context import Engine
 from folkmoot.models.caller import Message
 from folkmoot.models.errors import CapReached, NoAnswer
 from folkmoot.nodes.judges.parts import Part
+from folkmoot.records.language import language_name
 from folkmoot.records.scenario import Sampling
 
 M = TypeVar("M", bound=BaseModel)
@@ -48,6 +49,8 @@ class JudgeModel:
 
     def _messages(self, part: Part, task: str) -> list[Message]:
         transcript = self.render("judges/transcript", lines=[line.shown for line in part])
+        if language := language_name(self.engine.scenario.language):
+            task += "\n" + self.render("judges/language", language=language)
         return [
             {"role": "system", "content": self.render(self.setting, topic=self.topic)},
             {"role": "user", "content": f"{transcript}\n\n{task}"},

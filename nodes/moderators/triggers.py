@@ -1,26 +1,18 @@
-"""The signs on which a facilitator steps in. Each is measured on the public transcript."""
+"""The signs on which a facilitator steps in: from the reviews of the turns, and from their lengths."""
 
-import re
 from dataclasses import dataclass
 from statistics import mean
 
-from folkmoot.nodes.repetition import examine, points
+from folkmoot.nodes.review import answered
 from folkmoot.nodes.stops import has_stalled
 from folkmoot.nodes.table import Table
-from folkmoot.records.addressing import addresses
+from folkmoot.records.addressing import awaiting_answer
 from folkmoot.records.text import words
 from folkmoot.records.turn import PublicTurn
 
 IN_A_ROW = 3  # speeches, for a sign that concerns everyone
-ON_TOPIC = 0.15  # the cosine from which a point bears on the topic
 SILENT = 1 / 4  # of the words of the others' average turn
 DOMINANT = 2.5
-
-_AGREES = re.compile(
-    r"\b(?:(?:I|we)(?: \w+ly| all| also)? (?:agree|concur)|agreed|I second|well said"
-    r"|(?:is|are|['’]re)(?: \w+ly)? right\b(?! now)|could(?:n['’]t| not) agree more)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -31,69 +23,35 @@ class Trigger:
     point: str = ""
 
 
-async def find_trigger(table: Table, speaker: str) -> Trigger | None:
+def find_trigger(table: Table, speaker: str) -> Trigger | None:
     """The most pressing sign, as `speaker` is about to get the floor."""
     recent = table.turns[-3 * max(len(table.names), IN_A_ROW) :]
     floor = [turn for turn in recent if turn.takes_the_floor]
     # A word to everyone gets time to work before it is said again.
     lately = {turn.trigger for turn in recent[-max(len(table.names), IN_A_ROW) - 1 :]}
-    if "early_agreement" not in lately and _agreed_early(table, floor):
-        return Trigger("early_agreement", concerns_all=True)
-    if "stall" not in lately and await has_stalled(table, IN_A_ROW):
+    if "stall" not in lately and has_stalled(table, IN_A_ROW):
         return Trigger("stall", concerns_all=True)
-    if "drift" not in lately and await _drifted(table, floor):
+    astray = sum(answered(table.reviews[turn.id], "on_topic", False) for turn in floor[-IN_A_ROW:])
+    if "drift" not in lately and astray == IN_A_ROW:
         return Trigger("drift", concerns_all=True)
-    if await _repeated(table, floor, speaker):
-        return Trigger("repetition")
-    return _unanswered(table, floor, speaker) or _out_of_proportion(floor, speaker)
-
-
-def _agreed_early(table: Table, floor: list[PublicTurn]) -> bool:
-    last = floor[-IN_A_ROW:]
-    if len(last) < IN_A_ROW or table.turns_taken > table.turns_left:
-        return False
-    challenged = any(each.challenges for heard in addresses(floor, table.names, IN_A_ROW) for each in heard)
-    return not challenged and all(_AGREES.search(turn.text) for turn in last)
-
-
-async def _drifted(table: Table, floor: list[PublicTurn]) -> bool:
-    said = [points(turn.text) for turn in floor[-IN_A_ROW:]]
-    if len(said) < IN_A_ROW or not all(said):
-        return False
-    subject = await table.embedder.embed([table.topic, *table.options])
-    vectors = await table.embedder.embed([point for each in said for point in each])
-    return bool((vectors @ subject.T).max() < ON_TOPIC)
-
-
-async def _repeated(table: Table, floor: list[PublicTurn], speaker: str) -> bool:
     own = next((turn for turn in reversed(floor) if turn.speaker == speaker), None)
-    if own is None or own.kind != "speech":
-        return False
-    until_then = [turn for turn in table.turns if turn.id <= own.id]
-    [found] = await examine(until_then, table.embedder, last=1)
-    return found.repetitive
-
-
-def _unanswered(table: Table, floor: list[PublicTurn], speaker: str) -> Trigger | None:
-    """A challenge or a question, by name, that the speaker's last turn passed over."""
-    heard = list(zip(floor, addresses(floor, table.names), strict=True))
-    own = [place for place, turn in enumerate(floor) if turn.speaker == speaker]
-    if not own:
+    if own is None:
         return None
-    answered = {address.to for address in heard[own[-1]][1]}
-    for turn, addressed in reversed(heard[own[-2] + 1 if len(own) > 1 else 0 : own[-1]]):
-        for address in addressed:
-            pressing = address.named and (address.challenges or address.asks)
-            if address.to == speaker and pressing and turn.speaker not in answered:
-                return Trigger("unanswered", by=turn.speaker, point=address.sentence)
-    return None
+    if answered(table.reviews[own.id], "same_point"):
+        return Trigger("repetition")
+    if answered(table.reviews[own.id], "answers_question", False):
+        before = [turn for turn in table.turns if turn.id < own.id]
+        if put := awaiting_answer(before, table.names, speaker):
+            return Trigger("unanswered", by=put[0].speaker, point=put[1].sentence)
+    return _out_of_proportion(floor, own)
 
 
-def _out_of_proportion(floor: list[PublicTurn], speaker: str) -> Trigger | None:
-    own = [len(words(turn.text)) for turn in floor if turn.speaker == speaker]
-    others = [len(words(turn.text)) for turn in floor if turn.speaker != speaker and turn.kind == "speech"]
-    if not own or not others:
+def _out_of_proportion(floor: list[PublicTurn], own: PublicTurn) -> Trigger | None:
+    others = [
+        len(words(each.text)) for each in floor if each.speaker != own.speaker and each.kind == "speech"
+    ]
+    if not others:
         return None
-    if own[-1] < SILENT * mean(others):
+    if len(words(own.text)) < SILENT * mean(others):
         return Trigger("silent")
-    return Trigger("dominant") if own[-1] > DOMINANT * mean(others) else None
+    return Trigger("dominant") if len(words(own.text)) > DOMINANT * mean(others) else None

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from folkmoot.nodes.repetition import LOOKBACK, PHRASE, repeated_phrases
+from folkmoot.nodes.phrases import LOOKBACK, PHRASE, repeated_phrases
 from folkmoot.records.addressing import addresses
 from folkmoot.records.score import Score
 from folkmoot.records.text import sentences, words

@@ -11,7 +11,8 @@ import numpy as np
 
 from folkmoot.memory.embedder import Embedder, Vectors
 from folkmoot.nodes.judges.measures.counted import ratio, score, share
-from folkmoot.nodes.repetition import LOOKBACK, SAME_POINT, Overlap, Repetition, compare, points
+from folkmoot.nodes.judges.measures.resemblance import SAME_POINT, Overlap, Repetition, compare, points
+from folkmoot.nodes.phrases import LOOKBACK
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
