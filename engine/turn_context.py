@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -12,6 +13,7 @@ from folkmoot.engine.participants import ModelParticipant, Participant
 from folkmoot.models.mend import Reply, speaks_as_an_assistant
 from folkmoot.models.schemas import tokens_for_speeches
 from folkmoot.records.base import Choice
+from folkmoot.records.facts import unsaid
 from folkmoot.records.persona import Persona
 from folkmoot.records.turn import Kind, Mending, Recollection, ToolCall
 
@@ -32,6 +34,7 @@ class Draft(TypedDict, total=False):
     text: str
     truncated: bool
     mended: list[Mending]
+    review: dict[str, float]
     breaches: list[str]
     first_draft: str
     remaining_breaches: list[str]
@@ -59,7 +62,10 @@ class TurnContext:
     participant: Participant
     round: int
     nudge: str | None = None
-    final_round: bool = False
+    last_round: int = 0
+    phase: str | None = None
+    trigger: str | None = None  # why the moderator called them
+    together: bool = False  # others speak at the same time
     thoughts: Sequence[dict[str, Any]] = ()  # the reasoning that carries over from their own turns
     step_through: bool = False
 
@@ -81,16 +87,34 @@ class TurnContext:
     def recalls(self) -> bool:
         return self.participant.scenario.memory and not self.me.human
 
-    async def recall(self, interest: str) -> list[Recollection]:
-        participant = self.participant
-        return await (await participant.engine.memory()).recall(
-            participant.view.turns,
-            speaker=str(participant.name),
-            interest=interest,
-            before_round=self.round,
-            sees_from=participant.sees_from,
-            nudge=self.nudge or "",
+    async def recall(self, interest: str, *, can_answer: bool = True) -> list[Recollection]:
+        """What the prompt lacks, and last any question that awaits their answer."""
+        from folkmoot.memory.moment import Moment
+
+        speaker, view, engine = self.model, self.model.view, self.model.engine
+        moment = Moment(
+            view.turns, speaker.sees_from, str(speaker.name), interest, self.nudge or "", view.labels
         )
+        recalled = await (await engine.memory()).recall(moment, engine.journal, await speaker.briefings())
+        question = moment.open_question() if can_answer else []
+        return [note for note in recalled if not any(note.text in each.text for each in question)] + question
+
+    @cached_property
+    def _guidance(self) -> dict[str, Any]:
+        """Where the talk stands for this speaker."""
+        speaker, view = self.participant, self.participant.view
+        heard = view.labelled_turns
+        own = (
+            turn.text for turn in reversed(heard) if (turn.speaker, turn.kind) == (speaker.label, "speech")
+        )
+        knows = self.me.knows if self.phase == "facts" else ()
+        return {
+            "round": self.round,
+            "rounds": self.last_round,
+            "last_said": next(own, ""),
+            "called": self.trigger,
+            "unsaid": unsaid(knows, heard, speaker.scenario),
+        }
 
     def last_found(self, strategy: str) -> Any:
         """A copy of what the strategy last found for this speaker, or None."""
@@ -129,7 +153,8 @@ class TurnContext:
             reasoning=draft.get("reasoning", {}),
             thinking=thinking,
             nudge=self.nudge,
-            final_position=self.final_round and "final_position" in scenario.rules,
+            final_position=self.round == self.last_round and "final_position" in scenario.rules,
+            guidance=self._guidance if scenario.guidance else None,
             actions=scenario.actions,
             mirrored=scenario.perspective == "mirrored",
             max_sentences=scenario.max_sentences,

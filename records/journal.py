@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import zstandard
-from pydantic import Field, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from folkmoot.records.base import Record, digest
 from folkmoot.records.files import cannot_write, write_atomically
-from folkmoot.records.turn import ToolCall
+from folkmoot.records.turn import Recollection, ToolCall
 from folkmoot.records.usage import Usage
 
 OPEN_FILE = "journal.jsonl"
@@ -35,16 +35,32 @@ class Call(Record):
     room_to_think: bool = False  # it was allowed more tokens than the request says
     bounded: bool = False  # the server was told to close strings at a length
     tool_calls: list[ToolCall] = Field(default=[], exclude_if=lambda calls: not calls)
+    # For each true-or-false field of the reply, the probability of true, where the server gave it.
+    probabilities: dict[str, float] = Field(default={}, exclude_if=lambda found: not found)
     retracts: bool = False  # no call, but a note that the earlier ones at this place are to be made again
+
+
+class Recall(Record):
+    """What a search of memory found. The calls that followed from it are paid for, so it must not change."""
+
+    recall: str  # a digest of all that the search was given
+    found: list[Recollection]
+
+
+_LINE: TypeAdapter[Call | Recall] = TypeAdapter(Annotated[Call | Recall, Field(union_mode="left_to_right")])
 
 
 def read_journal(folder: str | Path) -> Iterator[Call]:
     """Every call in a run's folder that can be read, oldest first."""
+    return (entry for entry in _read(folder) if isinstance(entry, Call))
+
+
+def _read(folder: str | Path) -> Iterator[Call | Recall]:
     if (packed := Path(folder, PACKED_FILE)).exists():
-        yield from _calls(_unpacked(packed.read_bytes()))
+        yield from _entries(_unpacked(packed.read_bytes()))
     if (unpacked_yet := Path(folder, OPEN_FILE)).exists():
         with unpacked_yet.open("rb") as file:
-            yield from _calls(file)
+            yield from _entries(file)
 
 
 def _unpacked(packed: bytes) -> Iterator[bytes]:
@@ -59,10 +75,10 @@ def _unpacked(packed: bytes) -> Iterator[bytes]:
                 yield from lines
 
 
-def _calls(lines: Iterable[bytes]) -> Iterator[Call]:
+def _entries(lines: Iterable[bytes]) -> Iterator[Call | Recall]:
     for line in lines:
         with contextlib.suppress(ValidationError):  # a line torn by a crash: that call is made again
-            yield Call.model_validate_json(line)
+            yield _LINE.validate_json(line)
 
 
 class Journal:
@@ -74,8 +90,13 @@ class Journal:
         self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self.served: dict[str, str] = {}  # a model: what its server last called it
         self._by_place: dict[str, dict[str, Call]] = {}
-        for call in read_journal(folder) if folder else ():
-            self._remember(call)
+        self.recalls: dict[str, list[Recollection]] = {}
+        self._unwritten: list[Recall] = []
+        for entry in _read(folder) if folder else ():
+            if isinstance(entry, Call):
+                self._remember(entry)
+            else:
+                self.recalls[entry.recall] = entry.found
 
     def find(self, place: str, request: dict[str, Any]) -> Call | None:
         """The finished call with this place and request, if there is one."""
@@ -84,12 +105,19 @@ class Journal:
             self._note_model(request, found)
         return found
 
+    def add_recall(self, key: str, found: list[Recollection]) -> None:
+        """It is written with the next call: until then, nothing that was paid for rests on it."""
+        self.recalls[key] = found
+        self._unwritten.append(Recall(recall=key, found=found))
+
     def add(self, call: Call) -> None:
+        recalls, self._unwritten = self._unwritten, []
         if self.folder:
+            lines = "".join(f"{entry.model_dump_json()}\n" for entry in (*recalls, call))
             path = self.folder / OPEN_FILE
             try:
                 with path.open("ab+") as file:
-                    file.write(_after_torn_line(file) + call.model_dump_json().encode() + b"\n")
+                    file.write(_after_torn_line(file) + lines.encode())
             except OSError as error:
                 raise cannot_write(path, error) from None
         self._remember(call)

@@ -9,18 +9,23 @@ from folkmoot.records.base import Record
 from folkmoot.records.text import estimate_tokens
 
 Kind = Literal["speech", "action", "gesture", "pass", "leave", "closing", "moderator"]
+Recalled = Literal["point", "objection", "question", "own", "briefing", "earlier"]
 OFF_THE_FLOOR = ("moderator", "closing")
 
 
 class Recollection(Record):
     """An excerpt that memory brought to a speaker's mind."""
 
-    kind: Literal["point", "objection", "own", "briefing", "earlier"]
+    kind: Recalled
     text: str
     speaker: str | None = None
     round: int | None = None
     turn: int | None = None  # an id in this run's transcript
     source: str | None = None  # the document, or the earlier run's topic
+
+    @classmethod
+    def of(cls, turn: "PublicTurn", text: str, kind: Recalled = "point") -> Self:
+        return cls(kind=kind, text=text, speaker=turn.speaker, round=turn.round, turn=turn.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +80,7 @@ class Turn(Record):
     phase: str | None = None  # of the moderator's agenda
     trigger: str | None = None  # why the moderator stepped in
     moderator_state: Any = None  # what the policy kept, with the move that gave this turn
+    review: dict[str, float] = {}  # a question to the moderator's model: how likely the answer is yes
     at_once: tuple[int, int] | None = None  # the first and last ids of a move whose speakers hear none of it
     sees_from: int = 1  # the first turn that the speaker's prompt held verbatim
     window: int | None = None  # tokens, once a full context has forced the window to shrink
@@ -108,7 +114,7 @@ class Turn(Record):
         """With these keys changed. New words are marked, and lose what was only true of the old ones."""
         turn = Turn.model_validate({**dict(self), **changes})
         if (turn.speaker, turn.text) != (self.speaker, self.text):
-            turn.edited, turn.truncated = True, False
+            turn.edited, turn.truncated, turn.review = True, False, {}
             turn.failures = {step: why for step, why in turn.failures.items() if step != "speech"}
             turn.kind = "speech" if turn.kind == "pass" and turn.text else turn.kind
         return turn
