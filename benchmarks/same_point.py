@@ -32,7 +32,7 @@ async def likelihoods(pairs: list[dict[str, str]], model: str, journal: Journal)
         engine = Engine(set_up(given).scenario, context, journal)
         first = Turn(id=1, round=1, speaker="Ana", text=pair["first"])
         [turn] = contexts_of(engine, [first], Move(speakers=["Ben"]))
-        found.append((await review_of(turn, pair["second"]))["same_point"])
+        found.append(max((await review_of(turn, pair["second"])).values()))
     return found
 
 

@@ -72,6 +72,8 @@ def _tidy(value: Any, node: Schema) -> Any:
 
 def _choose(value: Any, choices: Sequence[Any]) -> Any:
     """The one choice that `value` spells, or else `value`, for validation to refuse."""
+    if isinstance(value, bool) and set(choices) == {"yes", "no"}:
+        return "yes" if value else "no"
     if value in choices or not isinstance(value, str | int):
         return value
     said = _bare(value)

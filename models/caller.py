@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, create_model
 
@@ -166,7 +166,7 @@ class Caller:
 
         def read(text: str, call: Call) -> dict[str, float]:
             answer = read_answer(text, schema, cut_off=call.finish_reason == CUT_OFF)
-            return {name: call.probabilities.get(name, float(yes)) for name, yes in answer}
+            return {name: call.probabilities.get(name, float(said == "yes")) for name, said in answer}
 
         sampling = Sampling(temperature=0, max_tokens=40 + 15 * len(questions))
         form = {"schema": schema_of(schema), "logprobs": True}
@@ -273,7 +273,7 @@ def checking(check: Callable[[T], object] | None) -> Callable[[T], T]:
 
 @lru_cache(maxsize=256)
 def _yes_or_no(questions: tuple[str, ...]) -> type[BaseModel]:
-    fields: dict[str, Any] = dict.fromkeys(questions, bool)
+    fields: dict[str, Any] = dict.fromkeys(questions, Literal["yes", "no"])  # small models lean to `false`
     return create_model("Answers", **fields)
 
 

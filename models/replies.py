@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage
 
 from folkmoot.models.connections import Connection
 from folkmoot.models.faults import Fault, redact
-from folkmoot.models.probabilities import probabilities_of_true
+from folkmoot.models.probabilities import probabilities_of_yes
 from folkmoot.models.providers.catalogue import PROVIDERS
 from folkmoot.models.quirks import THINKING_TOKENS
 from folkmoot.models.thinking import ends_a_thought, without_thinking
@@ -46,7 +46,7 @@ def read_reply(message: AIMessage, call: Call, connection: Connection, can_grow:
     # Thinking stays in the journal, to show where the tokens went.
     reply = refusal if isinstance(refusal, str) else f"<think>{thought}</think>{text}" if thought else text
     call.reply = encodable(reply)
-    call.probabilities = probabilities_of_true((about.get("logprobs") or {}).get("content") or ())
+    call.probabilities = probabilities_of_yes((about.get("logprobs") or {}).get("content") or ())
     call.usage, hidden = _usage(message, call, connection)
     _notice_thinking(text, bool(hidden or thought), call, connection, can_grow and not call.room_to_think)
     _check_faithful(call, connection)

@@ -9,24 +9,30 @@ from typing import Any
 from folkmoot.engine.participants import ModelParticipant
 from folkmoot.engine.progress import Progress
 from folkmoot.engine.turn_context import TurnContext
-from folkmoot.nodes.phrases import is_copied
+from folkmoot.nodes.phrases import is_copied, likeliest_source
 from folkmoot.records.addressing import awaiting_answer
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn, next_id
 
 Review = dict[str, float]  # a question of the template `moderator/review`: how likely the answer is yes
 
+# A small model can only compare two speeches that stand side by side. A large one reads them all.
+REPEATS = ("same_point", "made_before")
 _ASKED_FOR = {
     "give_reasons": ("gives_reason",),
-    "no_repeats": ("same_point",),
-    "stall": ("same_point", "small_talk"),
+    "no_repeats": REPEATS,
+    "stall": (*REPEATS, "small_talk"),
     "consensus": ("all_agree",),
-    "facilitator": ("same_point", "on_topic", "answers_question", "all_agree"),
+    "facilitator": (*REPEATS, "on_topic", "answers_question", "all_agree"),
 }
 
 
 def answered(review: Mapping[str, float], question: str, answer: bool = True) -> bool:
     return question in review and (review[question] >= 0.5) == answer
+
+
+def repeats(review: Mapping[str, float]) -> bool:
+    return any(answered(review, question) for question in REPEATS)
 
 
 def questions_for(scenario: Scenario, *, together: bool = False) -> list[str]:
@@ -41,25 +47,26 @@ async def review_of(turn: TurnContext, text: str) -> Review:
     speaker, scenario = turn.participant, turn.participant.scenario
     heard, progress = speaker.view.labelled_turns, Progress.of(scenario, speaker.turns)
     put = awaiting_answer(heard, speaker.view.roster, speaker.label)
+    source = likeliest_source(text, speaker.label, heard)
     ends_a_round = (progress.taken + 1) % progress.size == 0 and progress.left > 1
     applies = {
-        "same_point": any(earlier.kind == "speech" for earlier in heard),
+        **dict.fromkeys(REPEATS, source is not None),
         "answers_question": bool(put),
         "all_agree": ends_a_round and not turn.together and scenario.perspective != "isolated",
     }
     questions = [each for each in questions_for(scenario, together=turn.together) if applies.get(each, True)]
-    known = {"same_point": 1.0} if "same_point" in questions and is_copied(text, heard) else {}
+    known = dict.fromkeys(REPEATS, 1.0) if "same_point" in questions and is_copied(text, heard) else {}
     ids = {earlier.id for earlier in heard}
     speech = Turn(id=next_id(speaker.turns), round=turn.round, speaker=str(speaker.name), text=text)
     turns = [*(earlier for earlier in speaker.turns if earlier.id in ids), speech]
     moderator = ModelParticipant(speaker.engine, turns, None, speaker.place)
     unknown = [each for each in questions if each not in known]
-    return known | await ask(moderator, unknown, speaker=speaker.label, put=put and put[1].sentence)
+    return known | await ask(moderator, unknown, speaker=speaker.label, source=source, put=put and put[1].sentence)
 
 
 async def ask(moderator: ModelParticipant, questions: Sequence[str], **about: Any) -> Review:
     """Raises NoAnswer."""
     if not questions:
         return {}
-    task = moderator.render("moderator/review", questions=questions, **{"speaker": None, "put": None} | about)
+    task = moderator.render("moderator/review", questions=questions, **about)
     return await moderator.weigh(task, questions, "review")

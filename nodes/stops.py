@@ -1,7 +1,7 @@
 """When a discussion ends."""
 
 from folkmoot.engine.progress import Progress
-from folkmoot.nodes.review import Review, answered
+from folkmoot.nodes.review import Review, answered, repeats
 from folkmoot.nodes.table import Table
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn
@@ -15,7 +15,7 @@ async def stop_that_applies(scenario: Scenario, progress: Progress, table: Table
     if scenario.actions:
         if len(progress.present) < min(2, scenario.size):
             return "left"
-        if [turn.kind for turn in progress.floor[-MAX_PASSES - 1 :]] == ["pass"] * (MAX_PASSES + 1):
+        if sum(_passes(turn.public) for turn in progress.floor[-MAX_PASSES - 1 :]) > MAX_PASSES:
             return "passes"
     if stop := limit_met(scenario, progress):
         return stop
@@ -39,4 +39,8 @@ def has_stalled(table: Table, last: int) -> bool:
 
 
 def _is_idle(turn: PublicTurn, review: Review) -> bool:
-    return turn.kind == "pass" or answered(review, "same_point") or answered(review, "small_talk")
+    return _passes(turn) or repeats(review) or answered(review, "small_talk")
+
+
+def _passes(turn: PublicTurn) -> bool:
+    return turn.kind == "pass" and not turn.failed

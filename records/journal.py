@@ -35,7 +35,7 @@ class Call(Record):
     room_to_think: bool = False  # it was allowed more tokens than the request says
     bounded: bool = False  # the server was told to close strings at a length
     tool_calls: list[ToolCall] = Field(default=[], exclude_if=lambda calls: not calls)
-    # For each true-or-false field of the reply, the probability of true, where the server gave it.
+    # For each yes-or-no field of the reply, the probability of yes, where the server gave it.
     probabilities: dict[str, float] = Field(default={}, exclude_if=lambda found: not found)
     retracts: bool = False  # no call, but a note that the earlier ones at this place are to be made again
 

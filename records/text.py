@@ -1,11 +1,14 @@
 """Words, sentences and tokens, counted the same way everywhere."""
 
 import re
+from functools import lru_cache
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs: each counts as a word
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents and Indic vowel signs, which \w leaves out
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
 _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)*")
+
+_STEM = 5  # letters, so that "collisions" matches "collided"
 
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "vs", "[Hh]on", r"e\.g", r"i\.e", r"U\.[SK]")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{short}\.)" for short in _ABBREVIATIONS)
@@ -19,6 +22,12 @@ _BETWEEN_SENTENCES = re.compile(
 def words(text: str) -> list[str]:
     """The words of a text, in lower case."""
     return _WORD.findall(text.lower())
+
+
+@lru_cache(maxsize=4096)
+def stems(text: str) -> dict[str, float]:
+    """The starts of its words, each with a weight. Short words are mostly grammar, but numbers are not."""
+    return {word[:_STEM]: 1 if word.isdigit() else (len(word[:_STEM]) / _STEM) ** 3 for word in words(text)}
 
 
 def sentences(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import mean
 
-from folkmoot.nodes.review import answered
+from folkmoot.nodes.review import answered, repeats
 from folkmoot.nodes.stops import has_stalled
 from folkmoot.nodes.table import Table
 from folkmoot.records.addressing import awaiting_answer
@@ -37,7 +37,7 @@ def find_trigger(table: Table, speaker: str) -> Trigger | None:
     own = next((turn for turn in reversed(floor) if turn.speaker == speaker), None)
     if own is None:
         return None
-    if answered(table.reviews[own.id], "same_point"):
+    if repeats(table.reviews[own.id]):
         return Trigger("repetition")
     if answered(table.reviews[own.id], "answers_question", False):
         before = [turn for turn in table.turns if turn.id < own.id]
@@ -50,7 +50,7 @@ def _out_of_proportion(floor: list[PublicTurn], own: PublicTurn) -> Trigger | No
     others = [
         len(words(each.text)) for each in floor if each.speaker != own.speaker and each.kind == "speech"
     ]
-    if not others:
+    if not others or own.failed:
         return None
     if len(words(own.text)) < SILENT * mean(others):
         return Trigger("silent")
