@@ -9,7 +9,7 @@ from folkmoot.engine.visibility import View, Visibility
 from folkmoot.models.caller import Message
 from folkmoot.prompts.shared_text import SharedText
 from folkmoot.prompts.templates import Templates, quoted
-from folkmoot.records.facts import unsaid
+from folkmoot.records.facts import FULLY, unsaid
 from folkmoot.records.language import language_name
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn
@@ -87,7 +87,7 @@ class Prompter:
         if not me:
             return ""
         if guided := self._scenario.guidance:  # a model says again whatever its card still holds
-            me = me.model_copy(update={"knows": unsaid(me.knows, shown, self._scenario)})
+            me = me.model_copy(update={"knows": unsaid(me, shown, self._scenario, FULLY)})
         return self._render("persona/card", me=me, label=view.label(me.name), task=task, guided=guided)
 
 

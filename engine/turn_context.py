@@ -107,13 +107,12 @@ class TurnContext:
         own = (
             turn.text for turn in reversed(heard) if (turn.speaker, turn.kind) == (speaker.label, "speech")
         )
-        knows = self.me.knows if self.phase == "facts" else ()
         return {
             "round": self.round,
             "rounds": self.last_round,
             "last_said": next(own, ""),
             "called": self.trigger,
-            "unsaid": unsaid(knows, heard, speaker.scenario),
+            "unsaid": unsaid(self.me, heard, speaker.scenario) if self.phase == "facts" else [],
         }
 
     def last_found(self, strategy: str) -> Any:

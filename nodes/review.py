@@ -16,6 +16,7 @@ from folkmoot.records.turn import Turn, next_id
 
 Review = dict[str, float]  # a question of the template `moderator/review`: how likely the answer is yes
 
+YES, NO = 0.5, 0.15  # small models lean to no, so between these an answer counts as neither
 # A small model can only compare two speeches that stand side by side. A large one reads them all.
 REPEATS = ("same_point", "made_before")
 _ASKED_FOR = {
@@ -28,7 +29,7 @@ _ASKED_FOR = {
 
 
 def answered(review: Mapping[str, float], question: str, answer: bool = True) -> bool:
-    return question in review and (review[question] >= 0.5) == answer
+    return question in review and (review[question] >= YES if answer else review[question] < NO)
 
 
 def repeats(review: Mapping[str, float]) -> bool:
@@ -39,7 +40,8 @@ def questions_for(scenario: Scenario, *, together: bool = False) -> list[str]:
     """The facilitator does not step in where all speak at once, or where nobody would hear it."""
     leads = scenario.moderator.name == "facilitator" and not together and scenario.perspective != "isolated"
     askers = [*scenario.rules, *scenario.stop_on, *["facilitator"] * leads]
-    return list(dict.fromkeys(question for asker in askers for question in _ASKED_FOR.get(asker, ())))
+    asked = dict.fromkeys(question for asker in askers for question in _ASKED_FOR.get(asker, ()))
+    return sorted(asked, key=lambda question: question not in REPEATS)  # a yes before them would sway them
 
 
 async def review_of(turn: TurnContext, text: str) -> Review:

@@ -4,24 +4,29 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from folkmoot.records.persona import Persona
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.text import sentences, stems
 from folkmoot.records.turn import PublicTurn
 
-SAID = 0.5  # the share of a fact's own words, by weight, that two sentences in a row must hold
+# The share of a fact's own words, by weight, that two sentences in a row must hold, with all its numbers.
+ROUGHLY, FULLY = 0.5, 0.8
 
 
-def unsaid(facts: Iterable[str], turns: Sequence[PublicTurn], scenario: Scenario) -> list[str]:
-    return [fact for fact in facts if not first_said(fact, turns, scenario)]
+def unsaid(me: Persona, turns: Sequence[PublicTurn], scenario: Scenario, share: float = ROUGHLY) -> list[str]:
+    return [fact for fact in me.knows if not first_said(fact, turns, scenario, share)]
 
 
-def first_said(fact: str, turns: Iterable[PublicTurn], scenario: Scenario) -> PublicTurn | None:
+def first_said(
+    fact: str, turns: Iterable[PublicTurn], scenario: Scenario, share: float = ROUGHLY
+) -> PublicTurn | None:
     """Words that everyone was given do not count, unless the fact has no others."""
     given = stems(" ".join([scenario.topic, scenario.situation, *scenario.options]))
     telling = {stem: weight for stem, weight in stems(fact).items() if stem not in given} or stems(fact)
+    numbers, enough = set(filter(str.isdigit, telling)), share * sum(telling.values())
     for turn in turns:
         for passage in _passages(turn.text):
-            if sum(telling[stem] for stem in telling.keys() & passage) >= SAID * sum(telling.values()) > 0:
+            if numbers <= passage and sum(telling[stem] for stem in telling.keys() & passage) >= enough > 0:
                 return turn
     return None
 
