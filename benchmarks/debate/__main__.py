@@ -15,6 +15,7 @@ from itertools import product
 from pathlib import Path
 
 import yaml
+from table import table
 from trials import debate, scenario_of
 
 from folkmoot import deliberate
@@ -64,8 +65,6 @@ def main() -> None:
         else:
             deliberate(scenario, out=out / "run")
             result.write_text("{}", encoding="utf-8")
-    from table import table
-
     print(table(given.out, ARMS))
 
 
