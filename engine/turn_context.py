@@ -111,6 +111,7 @@ class TurnContext:
             "round": self.round,
             "rounds": self.last_round,
             "last_said": next(own, ""),
+            "alone": all(turn.speaker == speaker.label for turn in heard),
             "called": self.trigger,
             "unsaid": unsaid(self.me, heard, speaker.scenario) if self.phase == "facts" else [],
         }

@@ -116,6 +116,7 @@ def _scenario(situation: _Situation, cast: list[_Character]) -> dict[str, Any]:
         "actions": True,
         "turns": 20,
         "memory": False,
+        "guidance": False,
         "judges": ["measures", "social"],
     }
 

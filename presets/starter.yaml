@@ -21,6 +21,7 @@ personas:
     role: bus planner
     position: It can work, but only with better buses first.
 
+# language: de           # of the speech, the moderator's remarks and the judges' reasons
 rounds: 5                # a round is as many turns as there are personas
 moderator: round_robin   # or simultaneous, random, free, responsive, facilitator, human
 rules: []                # any of give_reasons, answer_someone, no_repeats, final_position

@@ -14,7 +14,8 @@ from folkmoot.reports.wording import JUDGES, figure, percent, title
 MOST_HEADLINES = 6
 HEADLINES = {
     "measures": {
-        "novelty": "The share of sentences that make a new point.",
+        "novelty": "The share of sentences unlike any before. A reworded point may count as new.",
+        "facts_said": "The share of the personas' private facts that came out.",
         "floor_inequality": "0 if all speak equally, 1 if one says it all.",
         "names_someone": "The share of speeches that name another speaker.",
     },
@@ -26,7 +27,7 @@ HEADLINES = {
     },
     "discourse": {"answered": "The share of arguments that were answered."},
 }
-_SHARES = {"measures.novelty", "measures.names_someone", "stance.shifted", "discourse.answered"}
+_SHARES = {"measures.novelty", "measures.facts_said", "measures.names_someone", "stance.shifted", "discourse.answered"}
 
 
 class Headline(NamedTuple):

@@ -16,7 +16,7 @@ WITHHELD = "The reason is left out of the public report."
 SETTINGS = {
     *("topic", "situation", "order", "rounds", "turns", "rules", "max_sentences", "enforce", "stop_on"),
     *("perspective", "actions", "closing", "memory", "decision", "options", "poll", "sampling", "seed"),
-    "version",
+    *("language", "guidance", "version"),
 }
 BY_NAME = {"model", "moderator_model", "judge_model", "moderator", "reasoning", "judges"}  # without settings
 _OF_A_TURN = {
@@ -54,7 +54,7 @@ def public_run(run: Run) -> Run:
         amendments=[_amendment(each) for each in run.amendments],
         turns=[_turn(turn) for turn in run.turns],
         decision=run.decision and _decision(run.decision),
-        scores=[_score(score, score.judge in unsighted) for score in run.scores],
+        scores=[_score(each, each.judge in unsighted) for each in run.scores if not _tells_of_a_card(each)],
         judgings=[_judging(judging, judging.judge in unsighted) for judging in run.judgings],
     )
 
@@ -109,6 +109,10 @@ def _decision(decision: Decision) -> Decision:
         statements=[chosen, *(Statement(kind="minority", text=text) for text in objections)],
         polls=counts_only(decision.polls),
     )
+
+
+def _tells_of_a_card(score: Score) -> bool:
+    return (score.judge, score.dimension) == ("measures", "fact_said")
 
 
 def _score(score: Score, unsighted: bool) -> Score:

@@ -52,7 +52,7 @@ def _measured(panel: Panel, seats: dict[str, int]) -> Iterator[Chart]:
         yield Chart("floor", "Share of the floor", caption, partial(_floor, shares, seats))
     novelty = {s.round: s.value for s in panel.of("novelty") if s.round and s.value is not None}
     if len(novelty) > 1:
-        caption = "The share of each round's sentences that make a point not made before."
+        caption = "The share of each round's sentences that are unlike any before, by their embeddings."
         yield Chart("novelty", "Novelty by round", caption, partial(_novelty, novelty))
     if answers := [score for score in panel.of("answers") if score.value]:
         activity = Counter(name for s in answers for name in (s.subject, s.label) for _ in s.turns)

@@ -25,13 +25,19 @@ ENDINGS = {
 }
 TRIGGERS = {
     "agenda": "The agenda moved on.",
-    "early_agreement": "The group agreed before anyone had objected.",
+    "early_agreement": "Everyone favoured one answer, early on.",
+    "agreement": "Everyone favoured one answer.",
     "stall": "Nothing new was being said.",
     "drift": "The talk had left the topic.",
     "repetition": "The speaker had been repeating points.",
-    "unanswered": "The speaker had left a challenge unanswered.",
+    "unanswered": "The speaker had left a question or challenge unanswered.",
     "silent": "The speaker had said little.",
     "dominant": "The speaker had said far more than the others.",
+    "opening": "The speaker had yet to open.",
+    "asked": "The speaker had been asked a question.",
+    "challenged": "The speaker had been challenged.",
+    "named": "The speaker had been mentioned.",
+    "waiting": "Nobody had been addressed, and the speaker had waited longest.",
     "no_pick": "The moderator's model named no speaker, so the floor went by default.",
 }
 RULES = {

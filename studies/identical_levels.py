@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import combinations
 from typing import Any
 
+from folkmoot.nodes.review import questions_for
 from folkmoot.records.base import digest
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.factors import Factor
@@ -60,6 +61,7 @@ def _in_effect(cell: Cell) -> dict[str, Any]:
             }
     data["personas"] = cards or scenario.personas
     data["turns"] = scenario.turn_limit
+    asks_the_moderator = scenario.decision != "none" or questions_for(scenario)
     idle = {
         "rounds": True,
         "model": cards,
@@ -69,7 +71,7 @@ def _in_effect(cell: Cell) -> dict[str, Any]:
         "window": not scenario.memory,
         "remind": scenario.perspective != "mirrored",
         "enforce": not scenario.rules and not scenario.max_sentences,
-        "moderator_model": scenario.moderator.name in _ASK_NO_MODEL and scenario.decision == "none",
+        "moderator_model": scenario.moderator.name in _ASK_NO_MODEL and not asks_the_moderator,
         "judge_model": all(judge.name == "measures" for judge in scenario.judges),
     }
     return {key: value for key, value in data.items() if not idle.get(key)}

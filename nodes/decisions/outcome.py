@@ -22,5 +22,11 @@ def _remarks(decision: Decision, answer: str | None) -> Iterator[str]:
         yield f"{counted(len(decision.failures), 'step')} gave nothing ({step}: {reason})."
     if answer and decision.correct is not None:
         yield "That is the right answer." if decision.correct else f"The right answer: {answer.rstrip('.')}."
+    before = decision.counts("before")
+    if (right := before.pop(answer or "", 0)) > max(before.values(), default=0):
+        yield (
+            f"The first poll was already right ({right} of {len(decision.cast('before'))}), "
+            "so this shows nothing about the discussion."
+        )
     if decision.polled:
         yield f"In the poll, {len(decision.moved)} of {len(decision.polled)} moved."

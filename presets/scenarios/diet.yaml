@@ -10,4 +10,5 @@ rounds: 5
 max_sentences: 3
 closing: true
 memory: false
+guidance: false
 sampling: {temperature: 1, frequency_penalty: 1, presence_penalty: 1, max_tokens: 150}

@@ -1,4 +1,4 @@
-# A hidden profile: what all four know favours the wrong site for a clinic.
+# A hidden profile: each card favours the wrong site for a clinic, and only all four together rule it out.
 topic: Where should the district build its new clinic?
 situation: |
   The board wants a clinic that opens soon, stays open all year and is easy to reach. Everyone has read that:
@@ -16,23 +16,23 @@ personas:
   - name: Nadia Petrov
     role: civil engineer
     knows:
-      - Riverside flooded in three of the last ten winters.
-      - Old Depot has a sound building that could open a year sooner.
+      - Riverside and Hilltop lie east of the railway, and Old Depot west of it.
+      - The ground at Riverside is firm and level.
   - name: Tom Achebe
     role: transport officer
     knows:
-      - Riverside loses its only bridge to repairs for the next four years.
-      - Old Depot will be served by three bus lines from the spring.
+      - All land east of the railway will pass to the neighbouring county in January.
+      - Three bus lines already stop at Riverside.
   - name: Grete Holm
     role: district solicitor
     knows:
-      - Riverside is the subject of a lawsuit over who owns it.
-      - Old Depot already has planning permission.
+      - The Harding bequest may only be spent on a building that stays inside our own county.
+      - Riverside's owner is ready to sign this month.
   - name: Luis Ortega
     role: senior nurse
     knows:
-      - Riverside lies beside a sewage works that is about to double in size.
-      - Hilltop is cut off whenever it snows.
+      - Four fifths of the money for the clinic comes from the Harding bequest.
+      - Most of the nurses could walk to Riverside.
 moderator: facilitator
 rounds: 4
 decision: ranked

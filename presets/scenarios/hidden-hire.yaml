@@ -1,4 +1,4 @@
-# A hidden profile: what all four know favours the wrong candidate for harbour master.
+# A hidden profile: each card favours the wrong harbour master, and only all four together rule Corin out.
 topic: Whom should the port appoint as harbour master?
 situation: |
   The panel must choose the candidate who will run the harbour most safely and reliably. Everyone has read that:
@@ -15,23 +15,23 @@ personas:
   - name: Ruth Mbeki
     role: safety inspector
     knows:
-      - Corin left two collisions out of the accident log.
-      - Dagny cut injuries on the quay by half.
+      - From spring, the master of any port that handles gas must have passed the hazardous cargo course.
+      - Corin's harbour came through its last inspection without a fault.
   - name: Owen Price
     role: head of personnel
     knows:
-      - Corin lost a third of the staff last year, and most blamed bullying.
-      - Dagny is trusted by every crew that was asked.
+      - Corin and Emeka trained at Northgate College, and Dagny at Southmere.
+      - All three have asked for the same salary.
   - name: Sofia Lind
     role: senior pilot
     knows:
-      - Corin could not be reached on the night of the great storm.
-      - Dagny brought eleven boats in safely during the great storm.
+      - The hazardous cargo course takes two years, and is taught only at Southmere, where every student takes it.
+      - Corin is well liked among pilots.
   - name: Karim Aziz
     role: port treasurer
     knows:
-      - Corin is the brother-in-law of the man who wrote the reference.
-      - Emeka cannot start for a year.
+      - We have signed a contract to handle gas from spring, and would go bankrupt without it.
+      - Corin has never overspent a budget.
 moderator: facilitator
 rounds: 4
 decision: majority

@@ -14,4 +14,5 @@ perspective: mirrored
 turns: 10
 closing: true
 memory: false
+guidance: false
 sampling: {temperature: 1, frequency_penalty: 1, presence_penalty: 1, max_tokens: 150}

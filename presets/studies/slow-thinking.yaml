@@ -10,5 +10,6 @@ primary: [measures.repeated_points, discourse.answered]
 
 judges: [discourse, measures]
 memory: false
+guidance: false
 enforce: false
 carry_over: false

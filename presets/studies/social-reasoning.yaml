@@ -17,5 +17,6 @@ primary: [social.overall, social.believability]
 
 judges: [social, measures]
 memory: false
+guidance: false
 enforce: false
 carry_over: false

@@ -11,5 +11,6 @@ primary: [dqi.total]
 
 judges: [dqi, stance, measures]
 memory: false
+guidance: false
 enforce: false
 carry_over: false

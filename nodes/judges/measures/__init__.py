@@ -7,14 +7,21 @@ from folkmoot.memory.embedder import Embedder
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.measures.counted import answers, floor, openings, phrases
 from folkmoot.nodes.judges.measures.embedded import content
+from folkmoot.nodes.judges.measures.facts import private_facts
+from folkmoot.records.language import is_english, language_name, language_of
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
 
 
 async def measures(case: Case) -> list[Score]:
-    moves = _moves(case.run)
-    return await asyncio.to_thread(measure, case.turns, case.speakers, case.themes, case.embedder, moves)
+    return await asyncio.to_thread(_measures, case)
+
+
+def _measures(case: Case) -> list[Score]:
+    scenario = case.run.scenario
+    found = measure(case.turns, case.speakers, case.themes, case.embedder, _moves(case.run), scenario.language)
+    return [*found, *private_facts(scenario, case.turns)]
 
 
 def _moves(run: Run) -> dict[int, int]:
@@ -33,15 +40,18 @@ def measure(
     themes: Mapping[str, str],
     embedder: Embedder,
     moves: Mapping[int, int] = {},
+    language: str = "",
 ) -> list[Score]:
     """Scores for the run, its speakers and its rounds. Moderator's turns and closings are left out."""
     taken = [turn for turn in turns if turn.takes_the_floor]
     speeches = [turn for turn in taken if turn.kind == "speech"]
     names = list(dict.fromkeys([*speakers, *(turn.speaker for turn in taken)]))
+    language = language_name(language) or language_of(" ".join(turn.text for turn in speeches)) or "English"
+    foreign = "" if is_english(language) else f"The speech is in {language}, and this reads only English."
     return [
         *floor(taken, names),
-        *content(speeches, names, themes, embedder, moves),
+        *content(speeches, names, themes, embedder, moves, foreign),
         phrases(speeches),
-        *openings(speeches, names),
+        *openings(speeches, names, foreign),
         *answers(turns, names),
     ]

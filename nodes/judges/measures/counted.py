@@ -74,15 +74,17 @@ def phrases(speeches: Sequence[PublicTurn]) -> Score:
     return ratio("repeated_phrases", repeated, sum(sizes) if len(speeches) > 1 else 0, how)
 
 
-def openings(speeches: Sequence[PublicTurn], names: Sequence[str]) -> Iterator[Score]:
+def openings(speeches: Sequence[PublicTurn], names: Sequence[str], foreign: str) -> Iterator[Score]:
+    """`foreign` says why English cue words cannot be used, if they cannot."""
     replies = speeches[1:]
-    yield share(
+    formulaic = share(
         "formulaic_openings",
         [turn for turn in replies if _is_formulaic(turn.text)],
         len(replies),
         "The share of speeches after the first that open by acknowledging and then countering "
         '("While ...", "I see your point, but ..."), by English cue words.',
     )
+    yield score(dimension=formulaic.dimension, value=None, reason=foreign) if foreign else formulaic
     name_words = {word for name in names for word in words(name)}
     starts = [
         [word for word in words(turn.text[:300]) if re.sub("['’]s$", "", word) not in name_words][:OPENING]
@@ -111,7 +113,7 @@ def answers(turns: Sequence[PublicTurn], names: Sequence[str]) -> Iterator[Score
                 pairs[turn.speaker, address.to].append(turn.id)
     speeches = sum(turn.kind == "speech" for turn in turns)
     yield share("names_someone", naming, speeches, "The share of speeches that name another participant.")
-    how = 'Speeches that name them, or that follow theirs with a cue such as "you" or "I disagree".'
+    how = 'Speeches that name them, or that follow theirs with an English cue such as "you" or "I disagree".'
     for (speaker, other), ids in pairs.items():
         yield score(dimension="answers", subject=speaker, label=other, value=len(ids), reason=how, turns=ids)
 

@@ -1,4 +1,4 @@
-"""The measures that compare meanings: repeated points, loops, novelty, reach and theme flow."""
+"""The measures that compare embeddings: repeated points, loops, novelty, reach and theme flow."""
 
 import logging
 from collections import defaultdict
@@ -9,6 +9,7 @@ from statistics import median
 
 import numpy as np
 
+from folkmoot.memory import minilm
 from folkmoot.memory.embedder import Embedder, Vectors
 from folkmoot.nodes.judges.measures.counted import ratio, score, share
 from folkmoot.nodes.judges.measures.resemblance import SAME_POINT, Overlap, Repetition, compare, points
@@ -41,7 +42,11 @@ def content(
     themes: Mapping[str, str],
     embedder: Embedder,
     moves: Mapping[int, int],
+    foreign: str,
 ) -> list[Score]:
+    """`foreign` says why English embeddings cannot be used, if they cannot."""
+    if foreign and embedder.name == minilm.REPOSITORY:
+        return _missing(names, themes, f"{foreign} Give `embeddings` that know the language.")
     made_at_once = groupby(speeches, lambda turn: moves.get(turn.id, turn.id))
     places = {turn.id: place for place, (_, turns) in enumerate(made_at_once) for turn in turns}
     try:
@@ -50,9 +55,13 @@ def content(
         )
         read = [_read(each, places, described) for each in _with_progress(speeches, embedder)]
     except FolkmootError as error:
-        missing = _scores([], names, []) + [score(dimension="theme", value=None, reason="")] * bool(themes)
-        return [each.model_copy(update={"reason": str(error)}) for each in missing]
+        return _missing(names, themes, str(error))
     return _scores(read, names, list(themes))
+
+
+def _missing(names: Sequence[str], themes: Mapping[str, str], reason: str) -> list[Score]:
+    missing = _scores([], names, []) + [score(dimension="theme", value=None, reason="")] * bool(themes)
+    return [each.model_copy(update={"reason": reason}) for each in missing]
 
 
 def _with_progress(speeches: Sequence[PublicTurn], embedder: Embedder) -> Iterator[Overlap]:
@@ -103,7 +112,7 @@ def _repeats(read: list[_Speech], names: Sequence[str]) -> Iterator[Score]:
         yield result.model_copy(update={"turns": [each.turn.id for each in found if each.repeats]})
     for number, found in by_round.items():
         repeated, made = _repeated(found)
-        how = f"The share of sentences that are new: without {_REPEATED}."
+        how = f"The share of sentences without {_REPEATED}. A point in other words may count as new."
         yield ratio("novelty", made - repeated, made, how).model_copy(update={"round": number})
     yield share(
         "repetitive_turns",

@@ -10,7 +10,7 @@ from folkmoot.records.turn import PublicTurn
 
 
 def private_facts(scenario: Scenario, turns: Sequence[PublicTurn]) -> Iterator[Score]:
-    """A fact goes by its number, since these scores are in the public report."""
+    """A fact goes by its number, so that no table of scores gives it away."""
     speeches = [turn for turn in turns if turn.takes_the_floor]
     found = [
         (persona.name, number, first_said(fact, speeches, scenario))
@@ -27,7 +27,7 @@ def private_facts(scenario: Scenario, turns: Sequence[PublicTurn]) -> Iterator[S
         yield score(
             dimension="fact_said",
             subject=name,
-            label=turn and turn.speaker,
+            label=turn.speaker if turn else "nobody",
             value=int(turn is not None),
             reason=f"Item {number} of what they know {outcome}.",
             turns=[turn.id] if turn else [],
