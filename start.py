@@ -24,7 +24,9 @@ COMMANDS = {
 
 def run(program: str, *arguments: str) -> None:
     path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
-    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=HERE, env={**os.environ, "PATH": path}):
+    if status := subprocess.call(
+        [PROGRAMS / program, *arguments], cwd=HERE, env={**os.environ, "PATH": path}
+    ):
         sys.exit(status)
 
 

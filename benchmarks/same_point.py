@@ -54,7 +54,9 @@ def main() -> None:
 
     print(f"| {len(pairs)} pairs | AUC | Same points found | Different ones flagged |\n|---|--:|--:|--:|")
     for name, scores, bar in (("The model", asked, 0.5), ("Cosine", (first * second).sum(axis=1), 0.75)):
-        flagged = [[s >= bar for s, each in zip(scores, same, strict=True) if each == kind] for kind in (1, 0)]
+        flagged = [
+            [s >= bar for s, each in zip(scores, same, strict=True) if each == kind] for kind in (1, 0)
+        ]
         shares = " | ".join(f"{sum(each) / len(each):.0%}" for each in flagged)
         print(f"| {name} | {roc_auc_score(same, scores):.2f} | {shares} |")
 

@@ -63,7 +63,9 @@ async def review_of(turn: TurnContext, text: str) -> Review:
     turns = [*(earlier for earlier in speaker.turns if earlier.id in ids), speech]
     moderator = ModelParticipant(speaker.engine, turns, None, speaker.place)
     unknown = [each for each in questions if each not in known]
-    return known | await ask(moderator, unknown, speaker=speaker.label, source=source, put=put and put[1].sentence)
+    return known | await ask(
+        moderator, unknown, speaker=speaker.label, source=source, put=put and put[1].sentence
+    )
 
 
 async def ask(moderator: ModelParticipant, questions: Sequence[str], **about: Any) -> Review:

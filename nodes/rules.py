@@ -1,8 +1,9 @@
 """Which rules a draft breaks."""
 
 from folkmoot.engine.participants import Participant
+from folkmoot.engine.turn_context import Draft
 from folkmoot.nodes.phrases import is_copied
-from folkmoot.nodes.review import Review, answered, questions_for, repeats
+from folkmoot.nodes.review import answered, questions_for, repeats
 from folkmoot.records.addressing import named_in
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.text import sentences
@@ -12,11 +13,12 @@ def has_checks(scenario: Scenario) -> bool:
     return bool(scenario.max_sentences or "answer_someone" in scenario.rules or questions_for(scenario))
 
 
-def find_breaches(participant: Participant, kind: str, text: str, review: Review) -> dict[str, str]:
+def find_breaches(participant: Participant, draft: Draft) -> dict[str, str]:
     """Each rule that a draft breaks, with a detail for the message that sends it back."""
     scenario, view = participant.scenario, participant.view
     breaches: dict[str, str] = {}
-    if kind != "speech":
+    text, review = draft["text"], draft.get("review", {})
+    if draft["kind"] != "speech":
         return breaches
     if "give_reasons" in scenario.rules and answered(review, "gives_reason", False):
         breaches["give_reasons"] = ""

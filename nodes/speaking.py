@@ -29,26 +29,33 @@ async def speak(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
 async def keep_rules(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
     """Have the draft reviewed, and record its breaches. Where rules are enforced, send it back once."""
     turn = runtime.context
-    update: Draft = {}
-    try:
-        update["review"] = await review_of(turn, state["text"]) if state["kind"] == "speech" else {}
-    except NoAnswer as error:
-        update = failed(state, "review", error)
     if turn.me.human:
-        return update
-    breaches = find_breaches(turn.participant, state["kind"], state["text"], update.get("review", {}))
-    update |= {"breaches": list(breaches), "remaining_breaches": list(breaches)}
-    if not breaches or not turn.participant.scenario.enforce:
-        return update
-    task = turn.task("persona/redraft", state, breaches=breaches, first_draft=state["text"])
+        return await _reviewed(turn, state)
+    enforced = turn.participant.scenario.enforce
+    # A turn has one review, which is not spent on a draft that goes back whatever it finds.
+    saved = enforced and bool(find_breaches(turn.participant, state))
+    first = state if saved else await _reviewed(turn, state)
+    breaches = find_breaches(turn.participant, first)
+    final = first
+    if breaches and enforced:
+        task = turn.task("persona/redraft", state, breaches=breaches, first_draft=state["text"])
+        try:
+            final = first | await _compose(turn, task, "redraft") | {"first_draft": state["text"]}
+        except NoAnswer as error:
+            final = first | failed(first, "redraft", error)
+        if saved:
+            final = await _reviewed(turn, final)
+        elif final["text"] != first["text"]:
+            final["review"] = {}
+    remaining = find_breaches(turn.participant, final)
+    return final | {"breaches": list(breaches), "remaining_breaches": list(remaining)}
+
+
+async def _reviewed(turn: TurnContext, draft: Draft) -> Draft:
     try:
-        second = await _compose(turn, task, "redraft")
+        return draft | {"review": await review_of(turn, draft["text"]) if draft["kind"] == "speech" else {}}
     except NoAnswer as error:
-        return update | failed(state | update, "redraft", error)
-    # The turn's one review is spent, and holds only for the words that it read.
-    review = update.get("review", {}) if second["text"] == state["text"] else {}
-    remaining = list(find_breaches(turn.participant, second["kind"], second["text"], review))
-    return update | second | {"first_draft": state["text"], "review": review, "remaining_breaches": remaining}
+        return draft | failed(draft, "review", error)
 
 
 async def _compose(turn: TurnContext, task: str, step: str) -> Draft:

@@ -27,7 +27,13 @@ HEADLINES = {
     },
     "discourse": {"answered": "The share of arguments that were answered."},
 }
-_SHARES = {"measures.novelty", "measures.facts_said", "measures.names_someone", "stance.shifted", "discourse.answered"}
+_SHARES = {
+    "measures.novelty",
+    "measures.facts_said",
+    "measures.names_someone",
+    "stance.shifted",
+    "discourse.answered",
+}
 
 
 class Headline(NamedTuple):

@@ -31,6 +31,7 @@ class Ledger:
         self._name_judges()
         self._reworded: set[str] = set()  # runs that were made with other bundled prompts
         self._spoken: set[str] = set()  # runs that at most a judge has yet to work on
+        self._replayed: set[str] = set()  # runs whose speakers were told of another length
         self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
         begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
         self.runs = dict.fromkeys((slot.run for slot in plan.record.slots), Outcome())
@@ -42,6 +43,12 @@ class Ledger:
                 f"{folder} holds {counted(len(self._reworded), 'run')} made with the prompts of another version "
                 "of Folkmoot, and new turns would not be comparable. Go on with that version, or use another "
                 "--out. `folkmoot report` reads it as it is."
+            )
+
+        if self._replayed:
+            logging.getLogger("folkmoot").warning(
+                f"{folder} holds {counted(len(self._replayed), 'run')} of another length. Under `guidance` "
+                "speakers know the length, so these are played afresh. The old ones are kept."
             )
 
     @classmethod
@@ -139,6 +146,8 @@ class Ledger:
             done = job.work.is_done(saved, folder)
             if done or not job.work.will_speak(saved, folder):
                 self._spoken.add(folder.name)
+            elif saved.scenario.guidance and saved.scenario.turn_limit != cell.setup.scenario.turn_limit:
+                self._replayed.add(folder.name)
             if done and heard >= set(cell.judges):
                 return outcome
         except InputError as error:

@@ -20,7 +20,7 @@ class StudyDeliberation(Deliberating):
     def go_on(self, saved: Run, folder: Path) -> Run:
         """A run of another length starts again, since rules and agendas depend on it.
 
-        The journal answers for each turn that stays the same, so it ends as a new run would, at no more cost.
+        It ends as a new run would, and the journal answers for each turn whose prompt stays the same.
         """
         saved = at_length(saved, self.setup.scenario.turn_limit)
         run = super().go_on(saved, folder)

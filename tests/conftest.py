@@ -92,3 +92,27 @@ def competent(server):
 
     server.reply = reply
     return judge
+
+
+@pytest.fixture
+def reviewed(server):
+    """Script the speeches, in order. `answers(question, speech)` may overrule a sound speech's review."""
+    sound = {"gives_reason", "on_topic", "answers_question"}
+
+    def script(speeches=(), answers=lambda question, speech: None, summary="They differ on deliveries."):
+        from itertools import cycle
+
+        lines = cycle(speeches or [None])
+
+        def reply(request):
+            if "You are the moderator" in request.text:
+                return summary
+            if "You moderate" not in request.text:
+                return None if request.schema else next(lines)
+            last = request.text.partition("\n\nYou moderate")[0].rpartition("\n")[2].partition(": ")[2]
+            found = {question: answers(question, last) for question in request.schema["properties"]}
+            return {q: "yes" if (q in sound if yes is None else yes) else "no" for q, yes in found.items()}
+
+        server.reply = reply
+
+    return script

@@ -59,15 +59,16 @@ def test_the_memory_arm_of_slow_thinking_recalls_earlier_rounds(server):
 
 
 def test_an_open_question_is_pointed_to_in_a_turn_but_not_in_a_ballot(server, town):
-    question = "Mei, how would the buses cope with all of those extra passengers on market day?"
+    question = "Mei, how would the buses cope with all of those extra passengers on market day if the ring "
+    question += "road were closed as well for the whole summer?"
     server.reply = lambda request: None if request.schema else question
     speakers = [town["personas"][at] for at in (0, 2, 1)]
     run = deliberate(
         town, personas=speakers, rounds=1, memory=True, options=["Close", "Keep"], decision="majority"
     )
-    [pointing] = [request.text for request in server.requests if "asked you a question" in request.text]
+    [pointing] = [request.text for request in server.requests if "asked you" in request.text]
 
-    assert 'still open: "Mei, how would the buses cope with all of those…"' in pointing
+    assert '"Mei, how would the buses cope with all of those extra passengers on market day if…"' in pointing
     assert "You remember" not in pointing
     assert [(turn.speaker, note.turn) for turn in run.turns for note in turn.recalled] == [("Mei Tanaka", 1)]
 
@@ -133,7 +134,7 @@ def test_briefings_that_overflow_the_context_are_recalled_instead(server, town, 
 
 
 def test_a_seed_gives_the_same_run_whether_it_is_resumed_or_not(town):
-    town |= {"memory": True, "window": 150, "briefing": long_briefing("long.txt")}
+    town |= {"memory": True, "window": 150, "guidance": False, "briefing": long_briefing("long.txt")}
     whole = deliberate(town, rounds=4, out="whole")
     deliberate(town, rounds=2, out="halves")
     assert deliberate(town, rounds=4, out="halves").turns == whole.turns

@@ -97,13 +97,15 @@ def test_an_objection_out_of_view_is_recalled_until_it_is_answered(reply, sees_f
     assert [each.text for each in found if each.kind == "objection"] == [objection] * recalled
 
 
-QUESTION = "Cy, who will unload the vans at 6 a.m. if the **whole** street is shut?"
+QUESTION = (
+    "Cy, who will unload the vans at 6 a.m. if the **whole** street is shut all through next September?"
+)
 
 
 @pytest.mark.parametrize(
     ("said", "sees_from", "pointer"),
     [
-        ([QUESTION, FACT], 1, ["Cy, who will unload the vans at 6 a.m. if…"]),
+        ([QUESTION, FACT], 1, ["Cy, who will unload the vans at 6 a.m. if the whole street is shut all…"]),
         ([QUESTION, FACT], 2, [QUESTION.replace("*", "")]),
         ([QUESTION, "Cy, why?"], 1, ["Cy, why?"]),
         ([QUESTION, FACT, "The drivers will.", FACT], 1, []),

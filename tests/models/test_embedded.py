@@ -11,12 +11,15 @@ import urllib.parse
 import urllib.request
 from typing import Literal
 
+import gguf
+import numpy as np
 import pytest
 from pydantic import BaseModel, Field
 
 from folkmoot.models.errors import ContextFull, ModelUnusable
-from folkmoot.models.local.convert import check_convertible
+from folkmoot.models.local.convert import check_convertible, convert
 from folkmoot.models.local.embedded import serve
+from folkmoot.models.local.llama_process import undated_template
 from folkmoot.models.local.weights import choose_gguf, find_weights
 from folkmoot.models.scripted import ScriptedServer
 
@@ -66,6 +69,32 @@ def test_another_architecture_is_refused_before_its_weights_are_fetched(tmp_path
     (tmp_path / "tokenizer.json").write_text("{}")
     with pytest.raises(ValueError, match="Name a GGUF repository"):
         check_convertible(tmp_path)
+
+
+def test_smollm3_converts_to_four_bits_and_is_served_without_todays_date(tmp_path):
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2, "num_hidden_layers": 1}
+    more = {"vocab_size": 2, "max_position_embeddings": 64, "rms_norm_eps": 1e-6}
+    splitting = {"pretokenizers": [{"type": "Split"}, {"type": "ByteLevel"}]}
+    files = {
+        "config": {"model_type": "smollm3", **sizes, **more},
+        "tokenizer": {"model": {"vocab": {"a": 0, "b": 1}}, "added_tokens": [], "pre_tokenizer": splitting},
+        "tokenizer_config": {"chat_template": "Today: {{ strftime_now('%d %B %Y') }}"},
+    }
+    for name, content in files.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(content))
+    table = {"dtype": "F32", "shape": [2, 32], "data_offsets": [0, 256]}
+    header = json.dumps(
+        dict.fromkeys(["model.embed_tokens.weight", "model.layers.0.mlp.up_proj.weight"], table)
+    )
+    tensors = tmp_path / "model.safetensors"
+    tensors.write_bytes(len(header).to_bytes(8, "little") + header.encode() + np.ones(64, "f4").tobytes())
+
+    check_convertible(tmp_path)
+    convert(tmp_path, [tensors], target := tmp_path / "small.gguf", "Q4_0")
+    read = gguf.GGUFReader(target)
+    assert read.fields["general.architecture"].contents() == "smollm3"
+    assert [tensor.tensor_type.name for tensor in read.tensors] == ["Q8_0", "Q4_0"]
+    assert undated_template(target) == 'Today: {{ "01 January 2026" }}'
 
 
 def test_a_missing_or_broken_file(run, tmp_path):

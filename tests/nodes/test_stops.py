@@ -1,13 +1,6 @@
-from itertools import cycle
-
 import pytest
 
 from folkmoot import deliberate
-
-
-def saying(*lines):
-    script = cycle(lines)
-    return lambda request: next(script)
 
 
 @pytest.mark.parametrize(
@@ -33,35 +26,45 @@ def test_a_finished_run_is_extended_and_keeps_its_turns(server, town):
 
 
 @pytest.mark.parametrize("moderator", ["round_robin", "responsive", "facilitator"])
-def test_agents_who_only_thank_each_other_are_stopped(server, town, moderator):
-    server.reply = saying("Thank you, Ben!", "You're welcome, Ana. Have a great day!", "Thanks, you too.")
+def test_agents_who_only_thank_each_other_are_stopped(reviewed, town, moderator):
+    reviewed(["Danke, Ben!", "Gern geschehen.", "Bis bald."], lambda question, _: question == "small_talk")
     run = deliberate(town, moderator=moderator, rounds=50, stop_on="stall")
     assert (run.ended_by, len(run.turns)) == ("stall", 3)
 
 
-def test_repeats_stall_only_where_that_stop_is_on(server, town):
-    server.reply = saying("The shops in the centre would lose most of their customers.")
+def test_repeats_stall_only_where_that_stop_is_on(reviewed, town):
+    reviewed(["The shops in the centre would lose most of their customers."])
     assert deliberate(town).ended_by == "rounds"
     run = deliberate(town, stop_on="stall")
     assert (run.ended_by, len(run.turns)) == ("stall", 4)
 
 
-def test_haggling_is_no_stall(server, town):
-    server.reply = saying("5,000.", "No, 4,000.", "4,800.", "Thanks, but 4,200.", "4,600.", "4,400.")
+def test_a_language_that_the_embeddings_cannot_read_is_no_stall(reviewed, town):
+    reviewed(
+        [
+            "도심을 막으면 가게들은 손님을 많이 잃게 될 것입니다.",
+            "아이들이 학교에 걸어갈 때 안전한 길이 꼭 필요합니다.",
+            "버스 노선을 먼저 늘리지 않으면 저는 찬성할 수 없습니다.",
+            "배달 차량은 아침 열 시 전에 들어와야만 합니다.",
+            "작년에 학교 앞에서 세 명의 학생이 다쳤습니다.",
+            "셔틀을 운영하는 데에는 해마다 큰 돈이 듭니다.",
+        ]
+    )
     assert deliberate(town, stop_on="stall").ended_by == "rounds"
 
 
-def test_consensus_is_checked_once_a_round(server, town):
-    readings = iter([(["Ana Ruiz"], True), ([], False), ([], True)])
+def test_failed_turns_are_not_passes(server, town):
+    replies = iter([{"kind": "pass", "text": ""}, "", "", "", {"kind": "pass", "text": ""}])
+    server.reply = lambda request: next(replies, {"kind": "speech", "text": "Close it."})
+    run = deliberate(town, actions=True)
+    assert ([turn.kind for turn in run.turns[:3]], run.ended_by) == (["pass"] * 3, "rounds")
 
-    def reply(request):
-        if not request.schema:
-            return None
-        holding_out, agreed = next(readings)
-        return {"leading_answer": "Close it.", "not_yet_agreed": holding_out, "everyone_agrees": agreed}
 
-    server.reply = reply
-    run = deliberate(town, rounds=9, stop_on="consensus")
+@pytest.mark.parametrize("moderator", ["round_robin", "simultaneous"])
+def test_consensus_is_checked_once_a_round(reviewed, town, moderator):
+    agreed = iter([False, False, True])
+    reviewed(answers=lambda question, speech: next(agreed))
+    run = deliberate(town, rounds=9, stop_on="consensus", moderator=moderator)
     assert (run.ended_by, len(run.turns), run.usage.calls) == ("consensus", 9, 12)
 
 

@@ -25,10 +25,11 @@ def test_a_stopped_run_is_found_and_goes_on_from_its_saved_turns(server):
     assert len(run.decision.polls) == 6
 
 
-def test_a_killed_run_pays_for_no_call_in_its_journal_again(server):
-    paid = [call.request["messages"] for call in read_journal("killed")]
+def test_a_killed_run_keeps_its_journal_and_pays_for_no_request_in_it_again(server):
+    paid, before = list(read_journal("killed")), load("killed")
     run = deliberate("town.yaml", out="killed")
 
-    assert run.status == "complete"
+    assert (run.status, run.turns[: len(before.turns)]) == ("complete", before.turns)
     assert run.usage.calls == len(paid) + len(server.requests)
-    assert len({call.place for call in read_journal("killed")}) == run.usage.calls
+    assert list(read_journal("killed"))[: len(paid)] == paid
+    assert not any(call.request["messages"] == each.messages for call in paid for each in server.requests)

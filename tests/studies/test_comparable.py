@@ -93,7 +93,7 @@ def test_a_changed_template_of_the_judges_is_noticed(rated, server, monkeypatch)
     "keys", [{"rules": ["final_position"], "closing": True}, {"moderator": "facilitator"}]
 )
 def test_an_extended_pilot_ends_as_a_new_study_would(study, server, keys):
-    study |= keys | {"replicates": 1}
+    study |= keys | {"replicates": 1, "guidance": False}
     pilot = run_study(study, out="out")
     turns, paid = pilot.turns, pilot.record.usage.calls
     longer, fresh = (run_study(study | THREE, rounds=7, out=out) for out in ("out", "fresh"))

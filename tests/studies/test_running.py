@@ -46,7 +46,15 @@ def test_only_what_is_new_is_run(study, server):
         assert server.totals["calls"] == runs * 6
 
 
+def test_more_rounds_are_new_runs_where_speakers_knew_the_length(study, server, caplog):
+    run_study(study)
+    run_study(study, rounds=3)
+    assert server.totals["calls"] == 4 * 6 + 4 * 9
+    assert "4 runs of another length" in caplog.text
+
+
 def test_more_rounds_extend_the_runs(study, server):
+    study |= {"guidance": False}
     before = run_study(study).turns
     after = run_study(study, rounds=3).turns
     assert list(after[after["id"] <= 6]["text"]) == list(before["text"])
@@ -60,7 +68,7 @@ def test_scores_of_a_shorter_transcript_leave_the_table(study):
 
 
 def test_runs_that_await_more_rounds_do_not_pass_for_complete(study):
-    run_study(study)
+    run_study(study := study | {"guidance": False})
     partly = run_study(study, rounds=3, max_calls=24 + 4, concurrency=1)
     assert partly.count("complete") == 1
     assert load(partly.folder).runs.equals(partly.runs)

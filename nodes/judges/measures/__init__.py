@@ -20,7 +20,9 @@ async def measures(case: Case) -> list[Score]:
 
 def _measures(case: Case) -> list[Score]:
     scenario = case.run.scenario
-    found = measure(case.turns, case.speakers, case.themes, case.embedder, _moves(case.run), scenario.language)
+    found = measure(
+        case.turns, case.speakers, case.themes, case.embedder, _moves(case.run), scenario.language
+    )
     return [*found, *private_facts(scenario, case.turns)]
 
 

@@ -1,33 +1,23 @@
 """Scripted personas vote by the facts in their prompt, and share their own only when asked to."""
 
-import re
-
 import pytest
 
 from folkmoot import deliberate
 from folkmoot.config.scenarios import set_up
 
-AGAINST = re.compile(
-    "nervous|never led|left two|bullying|not be reached|brother-in-law|cannot start"
-    "|run down|dearest|flooded|loses its|lawsuit|sewage|cut off"
-)
-
 
 def by_the_facts(scenario):
-    shared = re.findall(r"^- (.+)", scenario.situation, re.MULTILINE)
-    private = [fact for persona in scenario.cast for fact in persona.knows]
+    """Each persona's first fact is a link in the chain that rules the favourite out."""
+    chain = [persona.knows[0] for persona in scenario.cast]
 
     def reply(request):
-        known = [fact for fact in shared + private if fact in request.text]
-        merit = {
-            option: sum(-1 if AGAINST.search(fact) else 1 for fact in known if fact.startswith(option))
-            for option in scenario.options
-        }
-        ranking = sorted(merit, key=merit.get, reverse=True)
-        if request.schema:
-            return {"reason": "The facts.", "choice": ranking[0], "ranking": ranking}
-        me = next(persona for persona in scenario.cast if f"You are {persona.name}" in request.text)
-        return " ".join(me.knows) if "Share every fact" in request.text else f"I favour {ranking[0]}."
+        best = scenario.answer if all(fact in request.text for fact in chain) else scenario.options[0]
+        ranking = sorted(scenario.options, key=lambda option: option != best)
+        if "secret ballot" in request.text or "private poll" in request.text:
+            return {"reason": "The facts.", "choice": best, "ranking": ranking}
+        if "speak to the others" not in request.text:
+            return None
+        return request.text.partition("tell them now:")[2].partition("\nAs ")[0] or f"I favour {best}."
 
     return reply
 
@@ -44,3 +34,10 @@ def test_the_agenda_solves_what_an_immediate_vote_does_not(server, preset, chang
     assert decision.correct is correct
     assert decision.counts("before") == {scenario.options[0]: 4}
     assert len(decision.moved) == (4 if correct else 0)
+    assert "already right" not in decision.note
+
+
+def test_the_report_says_when_the_first_poll_was_already_right(server):
+    server.reply = lambda request: {"reason": "Plainly.", "choice": "Dagny"} if request.schema else None
+    run = deliberate("hidden-hire", model=server.model, judges=[], rounds=0)
+    assert "first poll was already right (4 of 4)" in (run.folder / "report.html").read_text(encoding="utf-8")

@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from langchain_core.language_models import FakeListChatModel
 
 from folkmoot.config.scenarios import changes_from, set_up
 from folkmoot.engine.context import Engine, RunContext
@@ -33,7 +34,8 @@ def play():
     def start(speak, size=3, **changes):
         personas = [{"name": name} for name in NAMES[:size]]
         scenario = {"topic": "Should the town centre close to cars?", "personas": personas, "judges": []}
-        setup = set_up(scenario, *changes_from(changes))
+        moderator = FakeListChatModel(responses=['{"all_agree": "no"}'])
+        setup = set_up(scenario, *changes_from({"model": moderator} | changes))
         return asyncio.run(run(speak, Engine(setup.scenario, RunContext(**vars(setup.objects)), Journal())))
 
     return start

@@ -22,16 +22,17 @@ TALK = {"name": "facilitator", "agenda": [{"name": "talk", "ask": "Speak."}]}
 
 
 @pytest.fixture
-def facilitate(play):
-    def run(replaced, **changes):
-        speak = lambda name, number: replaced.get(number, FRESH[number % len(FRESH)])  # noqa: E731
-        return play(speak, **{"moderator": TALK, "rounds": 3} | changes)[0]
+def facilitate(reviewed, server, town):
+    def run(replaced, answers=lambda question, speech: None, **changes):
+        reviewed([replaced.get(number, FRESH[number]) for number in range(len(FRESH))], answers)
+        return deliberate(town, **{"moderator": TALK, "rounds": 3} | changes).turns
 
+    run.requests = server.requests
     return run
 
 
 def triggers(turns):
-    return [(turn.speaker, turn.trigger) for turn in turns if turn.trigger]
+    return [(turn.speaker.split()[0], turn.trigger) for turn in turns if turn.trigger]
 
 
 def phases(turns):
@@ -52,9 +53,9 @@ def test_the_agenda_shares_out_the_rounds(facilitate, rounds, expected):
 
 def test_openings_are_independent_and_instructions_private(server, town):
     run = deliberate(town, moderator="facilitator")
-    assert not any(turn.text in request.text for turn in run.turns for request in server.requests[:3])
-    assert "Share every fact" in server.requests[3].text
-    assert server.requests[5].text.count("Share every fact") == 1
+    speaking = [request.text for request in server.requests if "speak to the others" in request.text]
+    assert not any(turn.text in text for turn in run.turns for text in speaking[:3])
+    assert [text.count("Share every fact") for text in speaking] == [0, 0, 0, 1, 1, 1]
 
 
 def test_an_extended_run_does_not_go_back_in_the_agenda(town):
@@ -67,7 +68,7 @@ def test_an_agenda_of_ones_own(facilitate):
     agenda = ["opening", {"name": "costs", "ask": "Name a cost.", "rounds": 2, "together": True}, "proposals"]
     turns = facilitate({}, moderator={"name": "facilitator", "agenda": agenda}, rounds=4)
     assert phases(turns) == ["opening", "costs", "costs", "proposals"]
-    assert {turn.nudge for turn in turns if turn.phase == "costs"} == {"Name a cost."}
+    assert all(turn.nudge.endswith("Name a cost.") for turn in turns if turn.phase == "costs" and turn.nudge)
 
 
 @pytest.mark.parametrize(
@@ -91,25 +92,65 @@ def test_it_keeps_out_of_a_healthy_discussion(facilitate):
     assert not triggers(turns)
 
 
+QUESTION = "Ana, who would pay for all the new signs?"
+REWORDED = "Without motorists, downtown retail has no trade."
+
+
+def answering(question, answer, to):
+    return lambda asked, speech: answer if asked == question and speech in to else None
+
+
 @pytest.mark.parametrize(
-    ("replaced", "expected"),
+    ("replaced", "answers", "expected"),
     [
-        ({3: FRESH[0]}, ("Ana", "repetition")),
-        ({3: FRESH[0], 4: FRESH[1], 5: FRESH[2]}, ("Moderator", "stall")),
-        (dict(enumerate(OFF_TOPIC, 3)), ("Moderator", "drift")),
-        ({number: f"I agree. {FRESH[number]}" for number in (1, 2, 3)}, ("Moderator", "early_agreement")),
-        ({4: "/pass"}, ("Ben", "silent")),
-        ({5: " ".join([*OFF_TOPIC, FRESH[5]])}, ("Mei", "dominant")),
-        ({1: "Ana, you are wrong that the shops need cars."}, ("Ana", "unanswered")),
+        ({3: FRESH[0]}, answering("", None, []), ("Ana", "repetition")),
+        ({3: REWORDED}, answering("same_point", True, [REWORDED]), ("Ana", "repetition")),
+        ({}, answering("made_before", True, FRESH[3:6]), ("Moderator", "stall")),
+        (dict(enumerate(OFF_TOPIC, 3)), answering("on_topic", False, OFF_TOPIC), ("Moderator", "drift")),
+        ({}, answering("all_agree", True, FRESH[2:3]), ("Ana", "early_agreement")),
+        ({}, answering("all_agree", True, FRESH[5:6]), ("Moderator", "agreement")),
+        ({4: "No."}, answering("", None, []), ("Ben", "silent")),
+        ({5: " ".join([*OFF_TOPIC, FRESH[5]])}, answering("", None, []), ("Mei", "dominant")),
+        ({1: QUESTION}, answering("answers_question", False, FRESH), ("Ana", "unanswered")),
     ],
 )
-def test_each_trigger_is_measured_and_recorded(facilitate, replaced, expected):
-    assert triggers(facilitate(replaced))[0] == expected
+def test_each_trigger_is_recorded(facilitate, replaced, answers, expected):
+    assert triggers(facilitate(replaced, answers))[0] == expected
 
 
-def test_a_point_that_was_answered_triggers_nothing(facilitate):
-    replaced = {1: "Ana, you are wrong that the shops need cars.", 3: f"Ben, think of this. {FRESH[3]}"}
-    assert not triggers(facilitate(replaced))
+def test_a_question_that_was_answered_triggers_nothing(facilitate):
+    turns = facilitate({1: QUESTION})
+    assert turns[3].review["answers_question"] == 1
+    assert not triggers(turns)
+
+
+def test_an_announcement_that_the_cap_bars_is_given_in_private_until_it_can_be_made(facilitate):
+    turns = facilitate({}, moderator="facilitator", rounds=2)
+    announcement = "let us hear any facts"
+    assert [turn.kind == "moderator" for turn in turns] == [False] * 4 + [True] + [False] * 2
+    assert announcement in turns[3].nudge and announcement in turns[4].text
+    assert announcement not in turns[5].nudge
+
+
+@pytest.mark.parametrize("sum_up", [True, False])
+def test_it_names_the_dispute_as_it_moves_on(facilitate, sum_up):
+    turns = facilitate({}, moderator={"name": "facilitator", "sum_up": sum_up}, rounds=2)
+    assert turns[4].text.startswith("They differ on deliveries. Before" if sum_up else "Before")
+
+
+def test_where_all_agree_it_says_so_and_invents_no_dispute(facilitate, town):
+    town["personas"].append({"name": "Omar"})
+    turns = facilitate({}, lambda question, _: question == "all_agree" or None, moderator="facilitator")
+    assert turns[4].trigger == "early_agreement"
+    assert turns[4].text.startswith("You all seem to favour") and "let us hear any facts" in turns[4].text
+
+
+def test_the_facts_phase_asks_only_for_what_is_unsaid(facilitate, town):
+    told, kept = "Footfall rose 12% in the trial week.", "The landlord doubles the rent in May."
+    town["personas"][0]["knows"] = [told, kept]
+    facilitate(dict.fromkeys(range(3), f"Listen. {told}"), moderator="facilitator", rounds=2)
+    [asked] = [request.text for request in facilitate.requests if "not yet told" in request.text]
+    assert kept in asked.partition("not yet told")[2] and told not in asked.partition("You are Ana")[2]
 
 
 def test_isolated_personas_are_told_nothing_of_each_other(facilitate):

@@ -56,7 +56,7 @@ def test_every_policy_completes(server, town, moderator, hidden):
     assert run.status == "complete"
     assert len(speakers(run.turns)) == 6
     assert set(speakers(run.turns)) <= {"Ana Ruiz", "Ben Okafor", "Mei Tanaka"}
-    assert run.usage.calls == 6 or moderator == "free"
+    assert run.usage.calls == 6 or moderator in ("free", "facilitator")
     if "relationship" in hidden:
         assert not any("Ana" in request.text and "Ben" in request.text for request in server.requests)
 
@@ -73,6 +73,34 @@ def test_responsive_puts_a_challenge_before_a_mention(play):
     script = ["Ben has a point. Omar, you are wrong about the buses.", "They run late.", "They do."]
     turns, _ = play(following(script), 5, moderator="responsive", turns=4)
     assert speakers(turns) == ["Ana", "Omar", "Ben", "Mei"]
+
+
+def test_responsive_lets_everyone_open_and_says_why_it_picked(play):
+    script = [
+        "Ben, you are wrong.",
+        "Ana, you are wrong.",
+        "I like trains.",
+        "Ben has a point.",
+        "Yes.",
+        "No.",
+    ]
+    turns, _ = play(following(script), 4, moderator="responsive", turns=7)
+    assert [(turn.speaker, turn.trigger) for turn in turns] == [
+        *[("Ana", "opening"), ("Ben", "challenged"), ("Mei", "opening"), ("Omar", "opening")],
+        *[("Ana", "challenged"), ("Ben", "named"), ("Mei", "waiting")],
+    ]
+
+
+def test_responsive_puts_a_closing_question_before_a_challenge(play):
+    script = ["Yes.", "No.", "Ana, you are wrong about the vans. Ben, what would the buses cost?"]
+    turns, _ = play(following(script), moderator="responsive", turns=4)
+    assert (turns[3].speaker, turns[3].trigger) == ("Ben", "asked")
+
+
+def test_a_speaker_is_told_why_they_were_called(server, town):
+    server.reply = lambda request: "Mei, you are wrong about the buses."
+    assert deliberate(town, moderator="responsive", turns=2).usage.calls == 2
+    assert ["because you were challenged" in request.text for request in server.requests] == [False, True]
 
 
 def test_responsive_knows_strangers_by_their_labels(play):

@@ -1,0 +1,74 @@
+import pytest
+
+from folkmoot import InputError, deliberate, fork
+from folkmoot.config.scenarios import changes_from
+from folkmoot.presets.catalogue import presets
+from folkmoot.prompts.templates import BUNDLED
+from folkmoot.studies.planning import plan_study
+
+PRICE = "My walk-away price is 8,000 euros."
+
+
+def test_no_template_asks_the_leading_question():
+    assert not [name for name, text in BUNDLED.items() if "own view now" in text or "here believing" in text]
+
+
+def test_speakers_know_the_round_and_argue_before_they_answer(server, town):
+    deliberate(town)
+    texts = [request.text for request in server.requests]
+    assert ["round 1 of 2" in text and "Argue for" in text for text in texts] == [True] * 3 + [False] * 3
+    assert all("round 2 of 2" in text and "Reply to the other side" in text for text in texts[3:])
+
+
+def test_who_hears_nobody_is_not_told_to_reply(server, town):
+    deliberate(town, perspective="isolated")
+    assert not any("Reply to" in request.text for request in server.requests)
+
+
+def test_without_guidance_a_prompt_has_only_the_card_and_the_task(server, town):
+    deliberate(town, guidance=False, conviction=20)
+    assert server.requests[-1].text.endswith(
+        "You are 20% sure of your position.\n\n"
+        'You came with this position: "Only with better buses."\n'
+        "As Mei Tanaka, speak to the others in a few sentences, in the first person."
+    )
+
+
+@pytest.mark.parametrize("study", ["structure-certainty", "slow-thinking", "social-reasoning"])
+def test_the_seed_studies_get_no_guidance(server, study):
+    assert study in presets("studies")
+    cells = plan_study(study, *changes_from({"model": server.model})).cells
+    assert {cell.setup.scenario.guidance for cell in cells} == {False}
+
+
+def test_guidance_can_be_switched_in_a_fork_and_back(town):
+    off = fork(deliberate(town), at=2, guidance=False)
+    on = fork(off, at=4, guidance=True)
+    assert [(each.key, each.before, each.after) for each in on.amendments] == [
+        ("guidance", True, False),
+        ("guidance", False, True),
+    ]
+
+
+@pytest.mark.parametrize(("said", "stays"), [(PRICE, False), ("My walk-away price is 9,000 euros.", True)])
+def test_a_fact_leaves_the_card_only_once_the_transcript_holds_it(server, town, said, stays):
+    town["personas"][0]["knows"] = [PRICE]
+    server.reply = lambda request: said
+    deliberate(town)
+    assert (PRICE in server.requests[3].text.partition("You are Ana")[2]) == stays
+
+
+@pytest.mark.parametrize("language", ["de", "DE", "de-CH", "German"])
+def test_the_language_is_asked_of_speakers_the_moderator_and_judges(server, reviewed, town, language):
+    reviewed(summary="Sie streiten über Lieferungen. Nun zu den Fakten.")
+    changes = {"moderator": "facilitator", "judges": ["dqi"], "judge_check": False, "decision": "mediated"}
+    run = deliberate(town, language=language, **changes)
+    assert all(" in German" in request.text for request in server.requests)
+    assert [turn.text for turn in run.turns if turn.kind == "moderator"] == [
+        "Sie streiten über Lieferungen. Nun zu den Fakten."
+    ]
+
+
+def test_an_unknown_language_code_is_refused(town):
+    with pytest.raises(InputError, match="no language's code"):
+        deliberate(town, language="xq")
