@@ -19,7 +19,7 @@ RELEASE = ROOT / "tests/release"
 BLOCK = re.compile(r"^```(python|yaml|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
 OTHER_PROVIDER = re.compile(r"\b(?:local|ollama|lmstudio):(?=\w)")
-NOT_OURS = ("pip ", "pytest", "export ")  # .ci/run installs and tests as the README says
+NOT_OURS = ("pip ", "pytest", "export ", "python3 start.py ")  # .ci/run installs and tests as the README says
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,10 @@ async def _remark(table: Table, words: str, *, sum_up: bool) -> str:
     said = await table.say(
         table.render("moderator/remark", sum_up=sum_up, words=words if translate else None)
     )
-    return (said or words) if translate else f"{said} {words}".strip()
+    if translate:
+        return said or words
+    said_before = any(said in turn.text for turn in table.turns if turn.kind == "moderator")
+    return words if said_before else f"{said} {words}".strip()
 
 
 def _yet_to_speak(table: Table) -> list[str]:

@@ -134,8 +134,10 @@ def test_an_announcement_that_the_cap_bars_is_given_in_private_until_it_can_be_m
 
 @pytest.mark.parametrize("sum_up", [True, False])
 def test_it_names_the_dispute_as_it_moves_on(facilitate, sum_up):
-    turns = facilitate({}, moderator={"name": "facilitator", "sum_up": sum_up}, rounds=2)
-    assert turns[4].text.startswith("They differ on deliveries. Before" if sum_up else "Before")
+    turns = facilitate({}, moderator={"name": "facilitator", "sum_up": sum_up}, rounds=3)
+    first, second = (turn.text for turn in turns if turn.kind == "moderator")
+    assert first.startswith("They differ on deliveries. Before" if sum_up else "Before")
+    assert second.startswith("It is time for proposals")  # the same summary is not given twice
 
 
 def test_where_all_agree_it_says_so_and_invents_no_dispute(facilitate, town):
