@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from folkmoot.cli.live import describe_usage
 from folkmoot.cli.tables import print_list, print_table, printable
-from folkmoot.records.outcome import ALONGSIDE
+from folkmoot.records.outcome import ALONGSIDE, MISHAPS
 from folkmoot.records.study import StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
@@ -91,12 +91,14 @@ def print_results(results: StudyResults) -> None:
 
 
 def _print_conditions(results: StudyResults) -> None:
+    found = [outcome.alongside for outcome in results.outcomes.values()]
+    shown = [name for name in ALONGSIDE if name not in MISHAPS or any(each.get(name) for each in found)]
     rows = []
     for levels, slots in results.record.conditions.items():
         outcomes = [results.outcomes[slot.run] for slot in slots]
         complete = [outcome for outcome in outcomes if outcome.status == "complete"]
         means = [
-            sum(each.alongside.get(name, 0) for each in complete) / (len(complete) or 1) for name in ALONGSIDE
+            sum(each.alongside.get(name, 0) for each in complete) / (len(complete) or 1) for name in shown
         ]
         counts = (len(outcomes), len(complete), sum(outcome.status == "failed" for outcome in outcomes))
         rows.append(
@@ -107,7 +109,7 @@ def _print_conditions(results: StudyResults) -> None:
             ]
         )
     factors = list(results.record.factors) or ["condition"]
-    columns = [*factors, "runs", "complete", "failed runs", *(name.replace("_", " ") for name in ALONGSIDE)]
+    columns = [*factors, "runs", "complete", "failed runs", *(name.replace("_", " ") for name in shown)]
     print_table("Runs, and their means", columns, rows, len(factors))
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,7 +54,8 @@ class Objects:
         key = key.rpartition(".")[2].lower()
         if trusted and key in _CODE_KEYS and isinstance(value, str) and _CODE_REFERENCE.fullmatch(value):
             name = self._keep_code(key, Path(value).name, load_from_file(value))
-            self.files[name] = file_digest(Path(value.rpartition(":")[0]))
+            self.files[name] = file_digest(path := Path(value.rpartition(":")[0]))
+            self.sources |= {name: _with_its_modules(path)} if key == "judges" else {}
             return name
         if key in _CODE_KEYS and (callable(value) or is_runnable(value)):
             function = getattr(value, "func", None) or value  # of a partial, or of a tool
@@ -111,6 +113,13 @@ def _keep(kept: dict[str, Any], wanted_name: str, value: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _with_its_modules(path: Path) -> str:
+    """The digests of a file, and of the modules beside it that it imports."""
+    (finder := ModuleFinder([str(path.parent)])).run_script(str(path))
+    files = (getattr(module, "__file__", None) for module in finder.modules.values())
+    return " ".join(sorted(file_digest(Path(file)) for file in files if file))
 
 
 def source_of(plugin: object) -> str:

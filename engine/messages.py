@@ -87,7 +87,8 @@ class Prompter:
         if not me:
             return ""
         if guided := self._scenario.guidance:  # a model says again whatever its card still holds
-            me = me.model_copy(update={"knows": unsaid(me, shown, self._scenario, FULLY)})
+            own = [turn for turn in shown if view.label(turn.speaker) == view.label(me.name)]
+            me = me.model_copy(update={"knows": unsaid(me, own, self._scenario, FULLY)})
         return self._render("persona/card", me=me, label=view.label(me.name), task=task, guided=guided)
 
 

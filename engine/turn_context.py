@@ -102,18 +102,18 @@ class TurnContext:
     @cached_property
     def _guidance(self) -> dict[str, Any]:
         """Where the talk stands for this speaker."""
-        speaker, view = self.participant, self.participant.view
-        heard = view.labelled_turns
-        own = (
-            turn.text for turn in reversed(heard) if (turn.speaker, turn.kind) == (speaker.label, "speech")
-        )
+        speaker, scenario = self.participant, self.participant.scenario
+        heard = speaker.view.labelled_turns
+        own = [turn for turn in heard if (turn.speaker, turn.kind) == (speaker.label, "speech")]
+        alone = all(turn.speaker == speaker.label for turn in heard)
         return {
             "round": self.round,
             "rounds": self.last_round,
-            "last_said": next(own, ""),
-            "alone": all(turn.speaker == speaker.label for turn in heard),
-            "called": self.trigger,
-            "unsaid": unsaid(self.me, heard, speaker.scenario) if self.phase == "facts" else [],
+            "last_said": own[-1].text if own else "",
+            "alone": alone,
+            "called": None if alone else self.trigger,
+            "unsaid": unsaid(self.me, own, scenario) if self.phase == "facts" else [],
+            "translated": bool(scenario.language),  # so what they have said may not be recognised
         }
 
     def last_found(self, strategy: str) -> Any:

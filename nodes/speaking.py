@@ -9,6 +9,9 @@ from folkmoot.engine.turn_context import Action, Draft, TurnContext, failed, spo
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.review import review_of
 from folkmoot.nodes.rules import find_breaches
+from folkmoot.records.text import words
+
+PLAIN_ACCEPTANCE = 15  # words: the amendments phase asks for it, so it is no repeat and needs no reason
 
 
 async def recall(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
@@ -29,6 +32,8 @@ async def speak(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
 async def keep_rules(state: Draft, runtime: Runtime[TurnContext]) -> Draft:
     """Have the draft reviewed, and record its breaches. Where rules are enforced, send it back once."""
     turn = runtime.context
+    if turn.phase == "amendments" and len(words(state["text"])) <= PLAIN_ACCEPTANCE:
+        return {}
     if turn.me.human:
         return await _reviewed(turn, state)
     enforced = turn.participant.scenario.enforce

@@ -8,6 +8,7 @@ from folkmoot.records.base import Record
 from folkmoot.records.text import counted
 
 ACCEPT, OBJECT = "accept", "object"
+INVALID = "No valid ballot"  # how the reason begins, where a refusal or a fault took the place of a vote
 
 # "ratify" is the answer to a mediated statement; "before" and "after" are polls.
 Stage = Literal["final", "ratify", "before", "after"]
@@ -22,6 +23,10 @@ class Ballot(Record):
     @property
     def choice(self) -> str | None:
         return self.ranking[0] if self.ranking else None
+
+    @property
+    def failed(self) -> bool:
+        return not self.ranking and self.reason.startswith(INVALID)
 
 
 class Statement(Record):
@@ -129,8 +134,10 @@ class Decision(Record):
         if self.cast("ratify"):
             yield f"Accepted by {self._of_all('ratify', ACCEPT)}."
         last = self.cast("ratify") or self.cast()
-        if abstained := sum(not ballot.ranking for ballot in last):
+        if abstained := sum(not (ballot.ranking or ballot.failed) for ballot in last):
             yield f"{counted(abstained, 'abstention')}."
+        if failed := sum(ballot.failed for ballot in last):
+            yield f"{counted(failed, 'ballot')} failed."
 
     def _of_all(self, stage: Stage, choice: str) -> str:
         return f"{self.counts(stage).get(choice, 0)} of {len(self.cast(stage))}"

@@ -1,4 +1,4 @@
-"""Whether a private fact has been said, found by its words and so in any language."""
+"""Whether a private fact has been said, found by its words."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -13,8 +13,9 @@ from folkmoot.records.turn import PublicTurn
 ROUGHLY, FULLY = 0.5, 0.8
 
 
-def unsaid(me: Persona, turns: Sequence[PublicTurn], scenario: Scenario, share: float = ROUGHLY) -> list[str]:
-    return [fact for fact in me.knows if not first_said(fact, turns, scenario, share)]
+def unsaid(me: Persona, own: Sequence[PublicTurn], scenario: Scenario, share: float = ROUGHLY) -> list[str]:
+    """Only their `own` turns count: in another's, the same words may be a question or a denial."""
+    return [fact for fact in me.knows if not first_said(fact, own, scenario, share)]
 
 
 def first_said(

@@ -12,6 +12,7 @@ import zstandard
 from pydantic import Field, TypeAdapter, ValidationError
 
 from folkmoot.records.base import Record, digest
+from folkmoot.records.errors import InputError
 from folkmoot.records.files import cannot_write, write_atomically
 from folkmoot.records.turn import Recollection, ToolCall
 from folkmoot.records.usage import Usage
@@ -81,12 +82,17 @@ def _entries(lines: Iterable[bytes]) -> Iterator[Call | Recall]:
             yield _LINE.validate_json(line)
 
 
+class OtherWork(InputError):
+    """Going on would pay for another run, in place of the one to be rebuilt."""
+
+
 class Journal:
     """The calls of one run. Without a folder it is kept in memory alone."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
         self.usage = Usage()
+        self.rebuilding = False  # a record is being made again from it, so its requests must be the same
         self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self.served: dict[str, str] = {}  # a model: what its server last called it
         self._by_place: dict[str, dict[str, Call]] = {}
@@ -103,6 +109,11 @@ class Journal:
         calls = self._by_place.get(place)
         if found := calls.get(digest(request)) if calls else None:
             self._note_model(request, found)
+        elif calls and self.rebuilding:
+            raise OtherWork(
+                f"{self.folder} has a damaged run.json, and its journal is not of this command. Give the "
+                "commands that made the run, in order and with that Folkmoot, or use another --out."
+            )
         return found
 
     def add_recall(self, key: str, found: list[Recollection]) -> None:

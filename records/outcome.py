@@ -15,7 +15,11 @@ from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 
 FAILED_TURNS = "failed_turns"
-ALONGSIDE = ("words", "windowed_turns", "cut_off_turns", FAILED_TURNS)  # each can fake an effect
+# What no finding may pass over, and what it calls each.
+MISHAPS = {FAILED_TURNS: "failed turns", "failed_steps": "failed ballots or other steps", "capped": "caps"}
+ALONGSIDE = ("words", "windowed_turns", "cut_off_turns", *MISHAPS)  # each can fake an effect
+TIE_IS_A_SHARE = "decision.correct"
+SHARES = (TIE_IS_A_SHARE, "decision.support", "decision.moved", "measures.facts_said", "stance.shifted")
 BOOKKEEPING = ("run", "status", "error", "simulated", "calls", "cost")
 
 
@@ -29,6 +33,7 @@ class Outcome(Record):
     scores: dict[str, float | None] = {}  # such as "dqi.total"
     unscored: list[str] = []  # why a judge gave no scores at all
     judgings: list[Judging] = []
+    served: dict[str, str] = {}
     left_out: list[str] = []  # judges whose scores of this run are unlike those of the others
 
     @classmethod
@@ -41,6 +46,8 @@ class Outcome(Record):
             sum(turn.sees_from > 1 for turn in spoken),
             sum(turn.truncated for turn in spoken),
             sum(turn.failed for turn in spoken),
+            _failed_steps(run),
+            int(run.ended_by in ("max_calls", "max_cost")),
         )
         run = last_judged(run)
         unfit = [f"{each.judge}: {each.note}" for each in run.judgings if each.check == "failed"]
@@ -51,6 +58,7 @@ class Outcome(Record):
             scores=scores_of_the_whole(run.scores) | _of_the_decision(run),
             unscored=unfit + [f"{each.judge}: {each.shortfall}" for each in run.judgings if each.shortfall],
             judgings=run.judgings,
+            served=run.served,
         )
 
     @classmethod
@@ -69,6 +77,14 @@ class Outcome(Record):
             return self
         (journal := Journal(folder)).catch_up(self.usage)
         return self.model_copy(update={"usage": journal.usage})
+
+
+def _failed_steps(run: Run) -> int:
+    """Reasoning, reviews, redrafts, statements and ballots that gave nothing."""
+    count = sum(len(turn.failures) - turn.failed for turn in run.turns)
+    if decision := run.decision:
+        count += len(decision.failures) + sum(each.failed for each in (*decision.ballots, *decision.polls))
+    return count
 
 
 def last_judged(run: Run) -> Run:

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from folkmoot.records.base import Choice
-from folkmoot.records.decision import Ballot, Decision, Statement
+from folkmoot.records.decision import INVALID, Ballot, Decision, Statement
 from folkmoot.records.persona import Persona
 from folkmoot.records.run import Amendment, Parent, Run
 from folkmoot.records.scenario import Scenario
@@ -97,8 +97,11 @@ def _turn(turn: Turn) -> Turn:
 
 def _decision(decision: Decision) -> Decision:
     def counts_only(ballots: list[Ballot]) -> list[Ballot]:
-        unsigned = (Ballot(voter="", stage=ballot.stage, ranking=ballot.ranking[:1]) for ballot in ballots)
-        return sorted(unsigned, key=lambda ballot: ballot.ranking)
+        unsigned = (
+            Ballot(voter="", stage=each.stage, ranking=each.ranking[:1], reason=INVALID * each.failed)
+            for each in ballots
+        )
+        return sorted(unsigned, key=lambda ballot: (ballot.ranking, ballot.reason))
 
     # Objectors are told that their reason will be published. Sorting hides the seat that it came from.
     objections = sorted(statement.text for statement in decision.said("minority"))

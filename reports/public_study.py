@@ -29,7 +29,9 @@ def public_results(results: StudyResults) -> StudyResults:
         slots=[slot.model_copy(update={"levels": renamed(slot.levels)}) for slot in record.slots],
     )
     outcomes = {
-        run: Outcome(**outcome.model_dump(include={"status", "usage", "alongside", "scores", "judgings"}))
+        run: Outcome(
+            **outcome.model_dump(include={"status", "usage", "alongside", "scores", "judgings", "served"})
+        )
         for run, outcome in results.outcomes.items()
     }
     return StudyResults(results.folder, shown, outcomes)

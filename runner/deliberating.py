@@ -182,8 +182,13 @@ class Deliberating(Work):
             new.reflections = []
             one_wording = not run.turns or run.made_with == DELIBERATING_PROMPTS
             new.made_with = DELIBERATING_PROMPTS if one_wording else None
-        if status == "complete":
-            new.earlier = [each for each in new.earlier if not holds(new, each)]
+        if status == "complete":  # a version of another length is what a capped extension goes back to
+            limit, capped = new.scenario.turn_limit, new.ended_by in CAPS
+            new.earlier = [
+                each
+                for each in new.earlier
+                if not holds(new, each) or (capped and each.scenario.turn_limit != limit)
+            ]
         return new
 
     @property

@@ -7,11 +7,13 @@ from typing import TypedDict, Unpack
 from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import cannot_write, read_text
+from folkmoot.records.journal import read_journal
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.tables import MAX_BYTES, table_text
 from folkmoot.records.text import words
 from folkmoot.reports.html import REPORT_FILE, write_report
 from folkmoot.runner.folder import RUNS, locked
+from folkmoot.runner.open_run import saved_in
 from folkmoot.transcripts.formats import read_file
 from folkmoot.transcripts.record import Imported, make_records
 
@@ -112,8 +114,11 @@ def _content(run: Run) -> list[object]:
 
 def _saved(folder: Path, run: Run | None) -> Run | None:
     """The folder's record of this same transcript, with its scores, or None if the folder is free."""
-    if (folder / RUN_FILE).exists():
-        saved = Run.read(folder)
+    saved, damaged = saved_in(folder)
+    if damaged is not None:
+        if run and not any(call.place.startswith("turn/") for call in read_journal(folder)):
+            return None
+    elif saved:
         if run and _content(saved) == _content(run):
             return saved
     elif not (folder / REPORT_FILE).exists() and not (run and any(folder.glob(f"*/{RUN_FILE}"))):

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.files import write_atomically
-from folkmoot.records.journal import Journal
+from folkmoot.records.journal import Journal, OtherWork
 from folkmoot.records.run import RUN_FILE, Rebuildable, Run, has_journal
 from folkmoot.records.text import counted
 from folkmoot.reports.wording import superseded
@@ -29,6 +29,8 @@ class OpenRun:
 
     def save(self) -> None:
         self.run.usage = self.journal.usage
+        served = {model: self.journal.served.get(model) for model in self.run.speaking_models}
+        self.run.served = {model: name for model, name in served.items() if name} | self.run.served
         self.run.save(self.folder)
 
     def announced(self) -> SavedRun:
@@ -42,38 +44,50 @@ class OpenRun:
 @contextmanager
 def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenRun]:
     with locked(folder):
-        saved = _saved_in(folder)
+        saved, damaged = saved_in(folder)
         if saved is None and (folder / "report.html").exists() and not has_journal(folder):
             raise InputError(f"{folder} holds a report that is not a run's. Use another --out.")
         current = OpenRun(folder, work, work.take_up(saved, folder), Journal(folder))
+        current.journal.rebuilding = damaged is not None
         if lost := current.journal.make_up((saved or current.run).usage):
             _warn(f"The journal in {folder} lacks {counted(lost, 'call')}. Their cost still counts.")
         current.save()
+        untouched = False
         try:
             yield current
+        except OtherWork:
+            write_atomically(folder / RUN_FILE, damaged or b"")
+            untouched = True
+            raise
         except BaseException as error:
             if current.run.status == "incomplete":
                 current.run.error = str(error) if isinstance(error, FolkmootError) else "Interrupted."
             raise
         finally:
-            current.save()
-            current.journal.pack()
-            worth_one = report and (current.run.turns or current.run.status == "complete")
-            if worth_one or any(folder.glob("report*.html")):
-                from folkmoot.reports.html import write_report
-
-                write_report(current.run, folder)
+            if not untouched:
+                _close(current, report)
 
 
-def _saved_in(folder: Path) -> Run | None:
-    """Without a record the work starts again, and the journal answers every call that it made."""
+def _close(current: OpenRun, report: bool) -> None:
+    current.save()
+    current.journal.pack()
+    worth_one = report and (current.run.turns or current.run.status == "complete")
+    if worth_one or any(current.folder.glob("report*.html")):
+        from folkmoot.reports.html import write_report
+
+        write_report(current.run, current.folder)
+
+
+def saved_in(folder: Path) -> tuple[Run | None, bytes | None]:
+    """The record, or else its bytes if it is damaged. The work then starts again, from the journal."""
     try:
-        return Run.read(folder) if (folder / RUN_FILE).exists() else None
+        return (Run.read(folder) if (folder / RUN_FILE).exists() else None), None
     except Rebuildable:
         damaged = (folder / RUN_FILE).read_bytes()
-        write_atomically(kept := folder / f"{RUN_FILE}.damaged-{crc32(damaged):08x}", damaged)
-        _warn(
-            f"{folder / RUN_FILE} is damaged, and is rebuilt from the journal. It is kept as {kept.name}. "
-            "Any later `judge` or `reflect` must be given again, which costs nothing."
-        )
-        return None
+        if not (kept := folder / f"{RUN_FILE}.damaged-{crc32(damaged):08x}").exists():
+            write_atomically(kept, damaged)
+            _warn(
+                f"{folder / RUN_FILE} is damaged, and is to be rebuilt. It is kept as {kept.name}. "
+                "Any later `judge` or `reflect` must be given again, which costs nothing."
+            )
+        return None, damaged

@@ -33,6 +33,7 @@ def _without(outcome: Outcome, judge: str) -> Outcome:
 
 
 def swapped_models(outcomes: Mapping[str, Outcome]) -> bool:
-    """Whether a server has had more than one model behind a judge model's name."""
+    """Whether a server has had more than one model behind one name."""
     pairs = {(each.model, each.served) for one in outcomes.values() for each in one.judgings if each.served}
+    pairs |= {pair for one in outcomes.values() for pair in one.served.items()}
     return len(pairs) > len(dict(pairs))

@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from folkmoot.records.errors import InputError
-from folkmoot.records.outcome import FAILED_TURNS
+from folkmoot.records.outcome import FAILED_TURNS, MISHAPS, SHARES, TIE_IS_A_SHARE
 from folkmoot.records.text import counted
 from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Group
 from folkmoot.stats.contrasts import contrasts
@@ -52,19 +52,27 @@ def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> 
         raise InputError(f"'{score}' cannot both be the score and divide the rows.")
     scores = design.scores(score)
     means = design.unit_means(scores)
-    answers = (~np.isnan(scores)).sum() / (~np.isnan(means)).sum() if is_yes_no(scores) else None
-    if FAILED_TURNS in design.frame and FAILED_TURNS not in (score, *by):  # no finding may pass over them
-        alongside = [*alongside, FAILED_TURNS]
-    beside = {name: design.scores(name) for name in alongside}
+    yes_no = is_yes_no(scores, with_ties=score == TIE_IS_A_SHARE)
+    answers = (~np.isnan(scores)).sum() / (~np.isnan(means)).sum() if yes_no else None
+    beside = {name: design.scores(name) for name in alongside if name not in MISHAPS}
+    mishaps = {
+        name: design.scores(name) for name in MISHAPS if name in design.frame and name not in (score, *by)
+    }
+    beside |= {name: counts for name, counts in mishaps.items() if name == FAILED_TURNS or (counts > 0).any()}
     comparison = Comparison(
         score=score,
         by=by,
         pair=design.pair,
         clusters=len(means) if design.pair else None,
-        groups=list(_groups(design, scores, means, beside, answers is not None)),
+        groups=list(_groups(design, scores, means, beside, yes_no)),
         contrasts=list(contrasts(design, means, seed, answers)),
         effects=list(effects(design, means, seed, answers)),
     )
+    if score in SHARES:
+        for group in comparison.groups:
+            group.interval = group.interval and bounded(group.interval, 0)
+        for contrast in comparison.contrasts:
+            contrast.interval = contrast.interval and bounded(contrast.interval, -1)
     comparison.notes = list(_gap_notes(comparison))
     return comparison
 

@@ -1,7 +1,7 @@
 """Findings in plain words, the same in the terminal and in reports."""
 
 from folkmoot.records.numbers import NOTHING, number
-from folkmoot.records.outcome import FAILED_TURNS
+from folkmoot.records.outcome import MISHAPS
 from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Interval
 
 
@@ -17,21 +17,21 @@ def finding(comparison: Comparison, claim: Contrast | Effect) -> str:
     sentence = (
         _contrast(comparison, claim) if isinstance(claim, Contrast) else _interaction(comparison, claim)
     )
-    sentence += _failures(comparison, claim)
+    sentence += "".join(_mishap(comparison, claim, name) for name in MISHAPS)
     return f"{comparison.score}{' (exploratory)' if comparison.exploratory else ''}: {sentence}."
 
 
-def _failures(comparison: Comparison, claim: Contrast | Effect) -> str:
+def _mishap(comparison: Comparison, claim: Contrast | Effect, name: str) -> str:
     """In the same sentence, since that is what gets quoted."""
     groups = comparison.groups
     if isinstance(claim, Contrast):
         groups = [group for group in groups if group.levels[claim.factor] in (claim.level, claim.control)]
-    failed = {group.level: group.alongside.get(FAILED_TURNS) or 0 for group in groups}
+    failed = {group.level: group.alongside.get(name) or 0 for group in groups}
     if not failed[most := max(failed, key=failed.__getitem__)]:
         return ""
     fewest = min((level for level in failed if level != most), key=failed.__getitem__, default=most)
     extent = f"{number(failed[most])} a run in {most}, against {number(failed[fewest])} in {fewest}"
-    return f", but failed turns could {'explain this' if claim.detected else 'hide an effect'} ({extent})"
+    return f", but {MISHAPS[name]} could {'explain this' if claim.detected else 'hide an effect'} ({extent})"
 
 
 def _contrast(comparison: Comparison, contrast: Contrast) -> str:

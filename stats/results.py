@@ -123,7 +123,9 @@ class StudyResults:
             alongside=ALONGSIDE,
         )
         if swapped_models(self.outcomes):
-            comparison.notes.insert(0, "Different models judged under one name, which can fake an effect.")
+            comparison.notes.insert(
+                0, "Different models spoke or judged under one name, which can fake an effect."
+            )
         return comparison
 
     @property

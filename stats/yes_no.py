@@ -12,12 +12,12 @@ from folkmoot.stats.design import Floats
 from folkmoot.stats.permutation import flip_signs, shuffle_levels
 
 MANY = 10  # answers: where a unit's score is the mean of so many, a t-test suits it
-_ANSWERS = {0, *(round(1 / tied, 4) for tied in range(1, 13))}  # a tie counts as its chance of a yes
 
 
-def is_yes_no(scores: Floats) -> bool:
+def is_yes_no(scores: Floats, *, with_ties: bool) -> bool:
+    """`with_ties`: a tie counts as its chance of a yes."""
     found = np.unique(scores[~np.isnan(scores)])
-    return len(found) > 1 and bool({0, 1} & {*found}) and {*found.round(4)} <= _ANSWERS
+    return len(found) > 1 and (with_ties or {*found} == {0, 1})
 
 
 def bounded(interval: Interval, lowest: float) -> Interval:

@@ -10,7 +10,7 @@ from folkmoot.engine.participants import AnswerForm
 from folkmoot.engine.people import pick
 from folkmoot.engine.turn_context import TurnContext
 from folkmoot.nodes.decisions.context import DecisionContext, Failed, task_for
-from folkmoot.records.decision import Ballot, Stage
+from folkmoot.records.decision import INVALID, Ballot, Stage
 from folkmoot.records.text import estimate_tokens
 
 LONGEST_NAME = 60  # characters: a longer option is voted for by its number
@@ -52,7 +52,7 @@ def or_abstaining(typed: Callable[[str], Vote]) -> Callable[[str], Vote]:
 def ballots_of(votes: dict[str, Vote | Failed], stage: Stage) -> list[Ballot]:
     """A failed vote is an abstention, with its reason."""
     return [
-        Ballot(voter=voter, stage=stage, reason=f"No valid ballot: {vote.reason}.")
+        Ballot(voter=voter, stage=stage, reason=f"{INVALID}: {vote.reason}.")
         if isinstance(vote, Failed)
         else Ballot(voter=voter, stage=stage, ranking=vote[0], reason=vote[1])
         for voter, vote in votes.items()

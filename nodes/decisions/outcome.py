@@ -23,7 +23,8 @@ def _remarks(decision: Decision, answer: str | None) -> Iterator[str]:
     if answer and decision.correct is not None:
         yield "That is the right answer." if decision.correct else f"The right answer: {answer.rstrip('.')}."
     before = decision.counts("before")
-    if (right := before.pop(answer or "", 0)) > max(before.values(), default=0):
+    unknown = sum(ballot.failed for ballot in decision.cast("before"))
+    if (right := before.pop(answer or "", 0)) > max(before.values(), default=0) + unknown:
         yield (
             f"The first poll was already right ({right} of {len(decision.cast('before'))}), "
             "so this shows nothing about the discussion."

@@ -27,7 +27,7 @@ def identity_of(choice: Choice, scenario: Scenario, objects: Objects) -> Identit
     plugin = JUDGES.bind(choice, objects.plugins)
     function = getattr(plugin, "func", plugin)
     rubric = getattr(function, "rubric", None)
-    own = objects.files.get(choice.name) or objects.sources.get(choice.name) or source_of(function)
+    own = objects.sources.get(choice.name) or source_of(function)
     parts = [_OURS, rubric.model_dump(mode="json") if rubric else own, choice.settings, scenario.themes]
     if choice.name != "measures":
         templates = (BUNDLED | scenario.prompts).items()

@@ -50,7 +50,7 @@ def _out_of_proportion(floor: list[PublicTurn], own: PublicTurn) -> Trigger | No
     others = [
         len(words(each.text)) for each in floor if each.speaker != own.speaker and each.kind == "speech"
     ]
-    if not others or own.failed:
+    if not others or own.failed or own.phase == "amendments":
         return None
     if len(words(own.text)) < SILENT * mean(others):
         return Trigger("silent")

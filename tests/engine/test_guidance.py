@@ -21,8 +21,9 @@ def test_speakers_know_the_round_and_argue_before_they_answer(server, town):
 
 
 def test_who_hears_nobody_is_not_told_to_reply(server, town):
-    deliberate(town, perspective="isolated")
-    assert not any("Reply to" in request.text for request in server.requests)
+    server.reply = lambda request: "Ben, why should it close?"
+    deliberate(town, perspective="isolated", moderator="responsive")
+    assert not any("Reply to" in each.text or "You are called" in each.text for each in server.requests)
 
 
 def test_without_guidance_a_prompt_has_only_the_card_and_the_task(server, town):
@@ -56,6 +57,13 @@ def test_a_fact_leaves_the_card_only_once_the_transcript_holds_it(server, town, 
     server.reply = lambda request: said
     deliberate(town)
     assert (PRICE in server.requests[3].text.partition("You are Ana")[2]) == stays
+
+
+def test_anothers_denial_leaves_a_fact_on_its_owners_card(server, town):
+    town["personas"][1]["knows"] = [PRICE]
+    server.reply = lambda request: "I doubt that my walk-away price is 8,000 euros."
+    deliberate(town, turns=2)
+    assert PRICE in server.requests[1].text
 
 
 @pytest.mark.parametrize("language", ["de", "DE", "de-CH", "German"])

@@ -9,7 +9,7 @@ import yaml
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from folkmoot import InputError, deliberate, judge, load, read_journal, reflect, report
+from folkmoot import InputError, deliberate, import_transcript, judge, load, read_journal, reflect, report
 from folkmoot.records.journal import PACKED_FILE
 from folkmoot.testing.script import Completion, Raw
 
@@ -166,6 +166,34 @@ def test_a_damaged_record_is_rebuilt_from_the_journal(server, town, damage):
         load("run")
     assert deliberate(town, out="run") == before and len(server.requests) == before.usage.calls
     assert [each.read_bytes() for each in Path("run").glob("run.json.damaged*")] == [damaged]
+
+
+def test_a_damaged_record_is_never_replaced_by_another_run(server, town):
+    deliberate(town, out="run")
+    longer = deliberate(town, rounds=3, out="run")
+    Path("run/run.json").write_text("{")
+    for other in ({"rounds": 3}, {"topic": "Should school start later?"}):
+        with pytest.raises(InputError, match="not of this command"):
+            deliberate(town | other, out="run")
+    deliberate(town, out="run")
+    assert deliberate(town, rounds=3, out="run").turns == longer.turns and len(server.requests) == 9
+
+
+def test_a_damaged_import_is_read_again_and_judged_for_free(server):
+    Path("talk.txt").write_text("Ana: Close it.\nBen: Keep it open.\nAna: Why?\nBen: For the vans.\n")
+    terms = {"judges": ["dqi"], "judge_model": server.model, "judge_check": False}
+    import_transcript("talk.txt", out="talk")
+    before = judge("talk", **terms)
+    Path("talk/run.json").write_text("{")
+    import_transcript("talk.txt", out="talk")
+    assert judge("talk", **terms).scores == before.scores and len(server.requests) == before.usage.calls
+
+
+def test_going_back_works_after_an_extension_that_a_cap_left_no_turn(town):
+    before = deliberate(town, out="run")
+    for cap in (6, 7):
+        deliberate(town, rounds=3, max_calls=cap, out="run")
+    assert deliberate(town, out="run").turns == before.turns
 
 
 def test_a_record_of_a_later_format_is_not_taken_for_damaged(town):

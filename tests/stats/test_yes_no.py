@@ -67,8 +67,8 @@ def test_a_few_scenarios_with_many_replicates_can_still_show_an_effect():
     st.sampled_from([["a"], ["a", "b"]]),
 )
 def test_any_design_keeps_within_what_is_possible(rows, pair, by):
-    frame = pd.DataFrame([*rows, (0, 0, 0, 0), (1, 0, 0, 1)], columns=["a", "b", "unit", "y"])
-    result = compare(frame, "y", by, pair=pair)
+    frame = pd.DataFrame([*rows, (0, 0, 0, 0), (1, 0, 0, 1)], columns=["a", "b", "unit", "decision.correct"])
+    result = compare(frame, "decision.correct", by, pair=pair)
     for group in result.groups:
         assert not group.n or 0 <= group.interval[0] <= group.mean <= group.interval[1] <= 1
     for each in (each for each in result.contrasts if each.p is not None):
@@ -80,3 +80,10 @@ def test_an_interaction_in_four_of_five_replicates_is_no_finding():
     rows = [(n, a, b, float(a and b and n < 4)) for n in range(5) for a in (0, 1) for b in (0, 1)]
     interaction = compare(pd.DataFrame(rows, columns=[*"naby"]), "y", ["a", "b"], pair="n").effects[-1]
     assert interaction.p < 0.05 and interaction.p_robust == pytest.approx(0.125) and not interaction.detected
+
+
+def test_a_share_is_bounded_and_is_not_taken_for_ties():
+    frame = pd.DataFrame({"arm": [*"aaaabbbb"], "decision.support": [0, 0, 0, 0.25, 1, 1, 1, 0.5]})
+    result = compare(frame, "decision.support", "arm")
+    assert result.contrasts[0].exact is None
+    assert (result.groups[0].interval[0], result.groups[1].interval[1]) == (0, 1)

@@ -2,13 +2,14 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from folkmoot import InputError, judge, load, report, run_study
-from folkmoot.testing.script import Completion
+from folkmoot.testing.script import Completion, Raw
 
 RELEASED = Path(__file__).parents[1] / "release/format_1/study"
 RUBRIC = "dimensions:\n  clear: {question: 'Is it clear?', scale: 1-%d}\n"
@@ -195,3 +196,46 @@ def test_the_methods_claim_no_test_of_an_outcome_whose_judge_failed(study, serve
     methods = (result.folder / "export/methods.md").read_text(encoding="utf-8")
     assert "No test could be made of dqi.total" in methods and "failed the check for dqi" in methods
     assert "t-tests" in methods and "Holm" not in methods and "passed a check" not in methods
+
+
+def caveats(result):
+    return " ".join(result.comparison.findings)
+
+
+def test_a_refused_ballot_is_named_in_the_finding(study, server):
+    def reply(request):
+        if not request.schema:
+            return None
+        if "You are Ana" not in request.text and "70% sure" in request.text:
+            return Completion(None, finish_reason="content_filter")
+        return {"reason": "So.", "choice": "Close" if "You are Ana" in request.text else "Keep"}
+
+    server.reply = reply
+    vote = {"decision": "majority", "options": ["Close", "Keep"], "answer": "Close", "rounds": 0}
+    result = run_study(study | vote | {"replicates": 7, "primary": ["decision.correct"]})
+    assert set(result.runs["failed_steps"]) == {0, 2}
+    assert "but failed ballots or other steps could explain this" in caveats(result)
+    assert "2 ballots failed" in list(result.read_runs())[-1][1].decision.summary
+
+
+def test_runs_that_a_cap_cut_short_are_named_in_the_finding(study, town):
+    Path("town.yaml").write_text(json.dumps(town | {"max_calls": 6, "judges": ["measures"]}))
+    rules = {"plain": {}, "checked": {"rules": ["give_reasons"]}}
+    result = run_study(study | {"factors": {"rules": rules}, "primary": ["measures.turns"]})
+    assert "but caps could" in caveats(result)
+
+
+def test_a_change_to_a_module_beside_a_judge_judges_again(study, monkeypatch):
+    Path("own.py").write_text("def own(case):\n    import own_helper\n    return {'x': own_helper.X}\n")
+    for value in (1, 100):
+        Path("own_helper.py").write_text(f"X = {value}")
+        monkeypatch.delitem(sys.modules, "own_helper", raising=False)
+        assert set(run_study(study, judges=["own.py:own"], out="out").runs["own.x"]) == {value}
+
+
+def test_another_model_behind_a_speakers_name_is_noted(study, server):
+    for name, changes in (("a", {}), ("b", THREE)):
+        choice = {"message": {"role": "assistant", "content": "Close it."}, "finish_reason": "stop"}
+        server.reply = lambda request, body={"model": name, "choices": [choice]}: Raw(body)
+        notes = run_study(study | changes, judges=["measures"]).comparison.notes
+        assert any("Different models" in note for note in notes) == (name == "b")

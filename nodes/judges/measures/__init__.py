@@ -20,10 +20,10 @@ async def measures(case: Case) -> list[Score]:
 
 def _measures(case: Case) -> list[Score]:
     scenario = case.run.scenario
-    found = measure(
-        case.turns, case.speakers, case.themes, case.embedder, _moves(case.run), scenario.language
-    )
-    return [*found, *private_facts(scenario, case.turns)]
+    spoken = " ".join(turn.text for turn in case.turns if turn.kind == "speech")
+    language = language_name(scenario.language) or language_of(spoken) or ""
+    found = measure(case.turns, case.speakers, case.themes, case.embedder, _moves(case.run), language)
+    return [*found, *private_facts(scenario, case.turns, language)]
 
 
 def _moves(run: Run) -> dict[int, int]:
@@ -48,8 +48,8 @@ def measure(
     taken = [turn for turn in turns if turn.takes_the_floor]
     speeches = [turn for turn in taken if turn.kind == "speech"]
     names = list(dict.fromkeys([*speakers, *(turn.speaker for turn in taken)]))
-    language = language_name(language) or language_of(" ".join(turn.text for turn in speeches)) or "English"
-    foreign = "" if is_english(language) else f"The speech is in {language}, and this reads only English."
+    readable = not language or is_english(language)
+    foreign = "" if readable else f"The speech is in {language}, and this reads only English."
     return [
         *floor(taken, names),
         *content(speeches, names, themes, embedder, moves, foreign),

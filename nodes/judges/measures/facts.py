@@ -3,24 +3,36 @@
 from collections.abc import Iterator, Sequence
 
 from folkmoot.nodes.judges.measures.counted import ratio, score
-from folkmoot.records.facts import first_said
+from folkmoot.records.facts import FULLY, first_said
+from folkmoot.records.language import language_of
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
 
 
-def private_facts(scenario: Scenario, turns: Sequence[PublicTurn]) -> Iterator[Score]:
+def private_facts(
+    scenario: Scenario, turns: Sequence[PublicTurn], language: str | None = None
+) -> Iterator[Score]:
     """A fact goes by its number, so that no table of scores gives it away."""
     speeches = [turn for turn in turns if turn.takes_the_floor]
     found = [
-        (persona.name, number, first_said(fact, speeches, scenario))
+        (persona.name, number, _first(fact, persona.name, speeches, scenario))
         for persona in scenario.cast
         for number, fact in enumerate(persona.knows, 1)
     ]
     if not found:
         return
+    cards = [scenario.topic, *(text for each in scenario.cast for text in (each.position, *each.knows))]
+    if (
+        language
+        and (written := language_of(" ".join(cards)))
+        and written.casefold() not in language.casefold()
+    ):
+        reason = f"The facts are written in {written} and the speech is in {language}, so their words differ."
+        yield score(dimension="facts_said", value=None, reason=reason)
+        return
     said = [turn.id for *_, turn in found if turn]
-    how = "The share of the personas' `knows` items of which one turn holds half the words."
+    how = "The share of the personas' `knows` items that a turn repeats, found by their words."
     yield ratio("facts_said", len(said), len(found), how).model_copy(update={"turns": sorted(set(said))})
     for name, number, turn in found:
         outcome = f"was first said by {turn.speaker}, in round {turn.round}" if turn else "was never said"
@@ -32,3 +44,10 @@ def private_facts(scenario: Scenario, turns: Sequence[PublicTurn]) -> Iterator[S
             reason=f"Item {number} of what they know {outcome}.",
             turns=[turn.id] if turn else [],
         )
+
+
+def _first(fact: str, owner: str, turns: Sequence[PublicTurn], scenario: Scenario) -> PublicTurn | None:
+    """Anyone but its owner may only be guessing, so they must say nearly all of it."""
+    own = first_said(fact, (turn for turn in turns if turn.speaker == owner), scenario)
+    found = filter(None, [own, first_said(fact, turns, scenario, FULLY)])
+    return min(found, key=lambda turn: turn.id, default=None)

@@ -21,7 +21,7 @@ def test_each_private_fact_says_whether_when_and_by_whom(reviewed, town):
     town["personas"][0]["knows"] = ["Footfall rose 12% in the trial week.", HIDDEN]
     town["personas"][1]["knows"] = ["Three pupils were injured outside the school."]
     said = ["Footfall matters.", "Close it.", "No.", "In the trial, footfall was up by 12%.", "Yes."]
-    reviewed([*said, "I hear of injuries to three pupils near the school."])
+    reviewed([*said, "I hear of injuries to three pupils outside the school."])
     run = deliberate(town, judges=["measures"])
 
     assert [(s.subject, s.value, s.label, s.turns) for s in scores(run, "fact_said")] == [
@@ -48,3 +48,10 @@ def test_embeddings_of_ones_own_may_read_it(reviewed, town):
     reviewed(GREEK)
     run = deliberate(town, judges=["measures"], rounds=1, embeddings=DeterministicFakeEmbedding(size=64))
     assert scores(run, "novelty")[0].value == 1
+
+
+def test_facts_in_another_language_than_the_speech_are_not_counted_as_unsaid(reviewed, town):
+    reviewed(GREEK)
+    town["personas"][0]["knows"] = [HIDDEN]
+    [said] = scores(deliberate(town, judges=["measures"], rounds=1, language="el"), "facts_said")
+    assert said.value is None and "written in English" in said.reason

@@ -158,3 +158,10 @@ def test_the_facts_phase_asks_only_for_what_is_unsaid(facilitate, town):
 def test_isolated_personas_are_told_nothing_of_each_other(facilitate):
     turns = facilitate({1: "Ana, you are wrong that the shops need cars."}, perspective="isolated")
     assert {turn.nudge for turn in turns} == {"Speak."}
+
+
+def test_plain_acceptance_is_no_stall_and_breaks_no_rule(reviewed, town):
+    reviewed(["I accept the proposal as it is."])
+    moderator = {"name": "facilitator", "agenda": ["amendments"]}
+    turns = deliberate(town, moderator=moderator, rules="no_repeats", enforce=True).turns
+    assert not triggers(turns) and not any(turn.breaches for turn in turns)
