@@ -105,8 +105,9 @@ def study(
     )
 
 
-def analysed(frame: pd.DataFrame) -> Comparison:
-    return compare_study(frame, ["y"], [name for name in "abc" if name in frame]).outcomes[0]
+def analysed(frame: pd.DataFrame, score: str = "y") -> Comparison:
+    frame = frame.rename(columns={"y": score})
+    return compare_study(frame, [score], [name for name in "abc" if name in frame]).outcomes[0]
 
 
 def simulation(trials: int) -> Checks:
@@ -132,7 +133,8 @@ def simulation(trials: int) -> Checks:
     def yes_no(scenarios: int, replicates: int, *levels: int, rare: float = 0, ties: float = 0) -> bool:
         frame = study(random, scenarios, replicates, *levels)
         tied = (frame["a"] == 1) & (random.random(len(frame)) < ties)
-        return announces(analysed(frame.assign(y=(frame["y"] > rare).mask(tied, 0.5).astype(float))))
+        frame["y"] = (frame["y"] > rare).mask(tied, 0.5).astype(float)
+        return announces(analysed(frame, "decision.correct"))
 
     def unpaired_yes_no() -> bool:
         frame = pd.DataFrame({"a": np.repeat([0, 1], [6, 30]), "y": 1.0 * (random.random(36) < 0.2)})

@@ -42,11 +42,12 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--model", default="local:small")
     parser.add_argument("--tune", action="store_true")
+    parser.add_argument("--pairs", type=int, default=340, help="how many of the later rows")
     given = parser.parse_args()
 
     with given.table.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    pairs = sorted(rows[:TUNING] if given.tune else rows[TUNING:], key=lambda pair: pair["topic"])
+    pairs = sorted(rows[:TUNING] if given.tune else rows[TUNING:][: given.pairs], key=lambda pair: pair["topic"])
     same = [pair["same_point"] == "1" for pair in pairs]
     given.out.mkdir(parents=True, exist_ok=True)
     asked = asyncio.run(likelihoods(pairs, given.model, Journal(given.out)))

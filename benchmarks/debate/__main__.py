@@ -22,7 +22,7 @@ from folkmoot import deliberate
 
 HERE = Path(__file__).parent
 RELEASE = "141bb23"
-ARMS = ("release", "today")
+ARMS = {"release": 50, "today": 30}  # the words that each is allowed, so that their turns come out alike
 PARTS = ("round_robin", "facilitator")
 # Those that these runs use, and that the revision has.
 TEMPLATES = (
@@ -57,7 +57,7 @@ def main() -> None:
             continue
         print(f"Running {out}", file=sys.stderr)
         case = yaml.safe_load((HERE / f"{name}.yaml").read_text(encoding="utf-8"))
-        scenario = scenario_of(case, seed, model=given.model, moderator=moderator)
+        scenario = scenario_of(case, seed, ARMS[arm], model=given.model, moderator=moderator)
         if arm == "release":  # every turn is in view, so memory would only point to open questions
             scenario |= {"prompts": prompts_at(given.against), "guidance": False, "memory": False}
         if moderator == "round_robin":
@@ -65,7 +65,7 @@ def main() -> None:
         else:
             deliberate(scenario, out=out / "run")
             result.write_text("{}", encoding="utf-8")
-    print(table(given.out, ARMS))
+    print(table(given.out, tuple(ARMS)))
 
 
 if __name__ == "__main__":

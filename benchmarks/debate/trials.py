@@ -10,15 +10,15 @@ from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.records.journal import Journal
 
 SEATS, ROUNDS = 4, 3
-BRIEF = "Brief. You never say more than 50 words in a turn."  # in every arm, to keep lengths alike
 QUESTIONS = ((5, 8), (9, 11))  # the turn that gets a question, and the next turn of whom it names
 
 
-def scenario_of(case: dict, seed: int, **changes) -> dict:
+def scenario_of(case: dict, seed: int, words: int = 30, **changes) -> dict:
     """Each side has one persona at 80% and one at 20%. Which is which alternates with the seed."""
     convictions = (80, 20, 20, 80) if seed % 2 else (20, 80, 80, 20)
+    tone = f"Brief. You never say more than {words} words in a turn."
     personas = [
-        persona | {"conviction": conviction, "tone": BRIEF}
+        persona | {"conviction": conviction, "tone": tone}
         for persona, conviction in zip(case["scenario"]["personas"], convictions, strict=True)
     ]
     fixed = {"rounds": ROUNDS, "sampling": {"temperature": 0.7}, "judges": []}

@@ -68,8 +68,9 @@ def _read(answer: str, paper: list[str], ranked: bool) -> Vote:
 
 @lru_cache(maxsize=256)
 def _ballot_form(marks: tuple[str, ...], ranked: bool) -> Any:
+    """The choice comes first. After a reason, a small model marks whichever option it has argued against."""
     mark: Any = Literal[marks]
     if ranked:
         whole = Field(min_length=len(marks), max_length=len(marks))
-        return create_model("Ranking", reason=str, ranking=(list[mark], whole))
-    return create_model("Vote", reason=str, choice=mark)
+        return create_model("Ranking", ranking=(list[mark], whole), reason=str)
+    return create_model("Vote", choice=mark, reason=str)
