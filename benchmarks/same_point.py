@@ -47,7 +47,9 @@ def main() -> None:
 
     with given.table.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    pairs = sorted(rows[:TUNING] if given.tune else rows[TUNING:][: given.pairs], key=lambda pair: pair["topic"])
+    pairs = sorted(
+        rows[:TUNING] if given.tune else rows[TUNING:][: given.pairs], key=lambda pair: pair["topic"]
+    )
     same = [pair["same_point"] == "1" for pair in pairs]
     given.out.mkdir(parents=True, exist_ok=True)
     asked = asyncio.run(likelihoods(pairs, given.model, Journal(given.out)))

@@ -10,7 +10,12 @@ from folkmoot.records.text import sentences, stems
 from folkmoot.records.turn import PublicTurn
 
 # The share of a fact's own words, by weight, that two sentences in a row must hold, with all its numbers.
-ROUGHLY, FULLY = 0.5, 0.8
+ROUGHLY, FULLY = 0.6, 0.8
+_GRAMMAR = (  # English words that are too long to weigh little by their length
+    "about after already also because been before being could does from have into might must only other "
+    "over should since some than that their them there these they this those very were what when which "
+    "while will with would"
+)
 
 
 def unsaid(me: Persona, own: Sequence[PublicTurn], scenario: Scenario, share: float = ROUGHLY) -> list[str]:
@@ -21,8 +26,9 @@ def unsaid(me: Persona, own: Sequence[PublicTurn], scenario: Scenario, share: fl
 def first_said(
     fact: str, turns: Iterable[PublicTurn], scenario: Scenario, share: float = ROUGHLY
 ) -> PublicTurn | None:
-    """Words that everyone was given do not count, unless the fact has no others."""
-    given = stems(" ".join([scenario.topic, scenario.situation, *scenario.options]))
+    """Words that a speaker would use anyway do not count, unless the fact has no others."""
+    expected = [scenario.topic, scenario.situation, *scenario.options, *(p.position for p in scenario.cast)]
+    given = stems(" ".join([*expected, _GRAMMAR]))
     telling = {stem: weight for stem, weight in stems(fact).items() if stem not in given} or stems(fact)
     numbers, enough = set(filter(str.isdigit, telling)), share * sum(telling.values())
     for turn in turns:
