@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from folkmoot.memory.embedder import Vectors
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 BATCH = 2000  # rows in one write
 SHARERS = 16  # collections on one server in memory
 BREADTH = 2000  # rows that a search weighs: all, in most runs
+LINKS = 64  # of a row: with Chroma's 16, one odd passage among many alike is now and then cut off
 
 
 class Server:
@@ -40,9 +41,8 @@ class Server:
     def collection(self, name: str) -> "Collection":
         from chromadb import Collection
 
-        model = self._api.get_or_create_collection(
-            name, configuration={"hnsw": {"space": "ip", "ef_construction": 40, "ef_search": BREADTH}}
-        )
+        hnsw: Any = {"space": "ip", "ef_construction": 40, "ef_search": BREADTH, "max_neighbors": LINKS}
+        model = self._api.get_or_create_collection(name, configuration={"hnsw": hnsw})
         return Collection(self._api, model, embedding_function=None)
 
 

@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage
 from folkmoot.models.connections import Connection
 from folkmoot.models.faults import Fault, diagnose
 from folkmoot.models.providers.caching import marked
+from folkmoot.models.providers.catalogue import is_embedded
 from folkmoot.models.quirks import THINKING_TOKENS, Negotiation, adapt
 from folkmoot.models.replies import read_refusal, read_reply
 from folkmoot.models.schemas import bounded, response_format, without_lengths
@@ -56,6 +57,11 @@ def _settings(connection: Connection, asking: Asking, call: Call, bound: dict[st
         settings["no_effort"] = True  # where that is refused, the lowest effort is tried
     if dialect.cache_rule:
         settings["cache_marks"] = True
+    if is_embedded(connection.name):
+        # Of a prompt that is wholly cached, the last token is computed alone. That rounds differently.
+        if (prompt := hash(repr(request["messages"]))) in connection.quirks.prompts:
+            settings["cache_prompt"] = False
+        connection.quirks.prompts.add(prompt)
     if request.get("logprobs"):
         settings["logprobs"] = True
     if schema := request.get("schema"):

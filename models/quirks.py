@@ -71,6 +71,7 @@ class Quirks:
     thinks: bool = False
     opens_thoughts: bool | None = None  # whether a reply may begin inside one; None until a reply shows it
     warned: set[str] = field(default_factory=set)
+    prompts: set[int] = field(default_factory=set)  # hashes of those that the embedded server has read
 
     def learn(
         self, model: str, settings: dict[str, Any], left_out: frozenset[str], lacking: set[str]

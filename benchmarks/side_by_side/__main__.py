@@ -103,7 +103,7 @@ def briefs() -> dict[str, Any]:
     engine, agents = Engine(setup.scenario, RunContext(), Journal()), []
     for persona in setup.scenario.cast:
         participant = ModelParticipant(engine, [], persona.name, "")
-        task = TurnContext(participant, round=1).task("persona/speak", {})
+        task = TurnContext(participant, round=1, last_round=setup.scenario.rounds).task("persona/speak", {})
         card = "\n\n".join(message["content"] for message in participant.messages(task))
         agents.append({"name": persona.name.replace(" ", "_"), "role": persona.role, "card": card})
     return {"topic": setup.scenario.topic, "agents": agents}

@@ -124,8 +124,9 @@ def test_the_converted_model_knows_something_and_reuses_its_prefix(run):
     tiny = run()
     assert "Paris" in tiny.say(messages=QUESTION, model="local:tiny", temperature=0, max_tokens=12).text
     before = tiny.caller.usage
-    tiny.say("turn/2", messages=QUESTION, model="local:tiny", max_tokens=4)
-    assert tiny.caller.usage.cached_tokens - before.cached_tokens >= before.input_tokens - 1
+    longer = [{"role": "user", "content": f"{QUESTION[0]['content']} And of Spain?"}]
+    tiny.say("turn/2", messages=longer, model="local:tiny", max_tokens=4)
+    assert tiny.caller.usage.cached_tokens - before.cached_tokens >= before.input_tokens - 8
     assert tiny.caller.usage.cost == 0
 
 
