@@ -37,11 +37,12 @@ def read_document(path: Path) -> str:
 def _load(path: Path, kind: str) -> str:
     from xml.etree.ElementTree import ParseError
 
+    from bs4 import BeautifulSoup
     from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*langchain-community", DeprecationWarning)
-        from langchain_community.document_loaders import BSHTMLLoader, Docx2txtLoader, PyPDFLoader
+        from langchain_community.document_loaders import Docx2txtLoader, PyPDFLoader
     try:
         if kind == "PDF":
             pages, size = [], 0
@@ -55,8 +56,7 @@ def _load(path: Path, kind: str) -> str:
                 if archive.getinfo("word/document.xml").file_size > MAX_BYTES:
                     raise _too_long(path)
             return Docx2txtLoader(path).load()[0].page_content
-        read_text(path, MAX_BYTES)  # for its advice on other encodings
-        return BSHTMLLoader(path, open_encoding="utf-8-sig", get_text_separator=" ").load()[0].page_content
+        return BeautifulSoup(read_text(path, MAX_BYTES), "lxml").get_text(" ")
     except (FileNotDecryptedError, DependencyError):
         raise InputError(f"{path}: it is encrypted. Save a copy without a password.") from None
     except (PyPdfError, BadZipFile, ParseError, KeyError, ValueError) as error:

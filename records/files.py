@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that a crash never leaves half of one."""
 
+import logging
 import os
 from pathlib import Path
 from uuid import uuid4
@@ -22,15 +23,18 @@ def check_file(path: Path, limit: int) -> None:
 
 
 def read_text(path: Path, limit: int) -> str:
+    """UTF-8, UTF-16 or Windows-1252. Statistical detectors misread short files, so the order is fixed."""
+    from bs4 import UnicodeDammit
+
     check_file(path, limit)
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every empty file
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(
-            f'{path}: this is not UTF-8 text. Save it again as UTF-8 (in Excel, as "CSV UTF-8").'
-        ) from None
+        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+    if text is None or "\0" in text:
+        raise InputError(f'{path}: this is not plain text. Save it as UTF-8 (in Excel, as "CSV UTF-8").')
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
