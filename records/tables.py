@@ -7,7 +7,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from folkmoot.records import grids
@@ -17,23 +18,11 @@ from folkmoot.records.grids import Row
 
 MAX_BYTES = 100 * MEGABYTE
 _SAMPLE = 60  # the rows in which the header and the separator are looked for
-_MISSING = {
-    "",
-    "na",
-    "n/a",
-    "n.a.",
-    "#n/a",
-    "<na>",
-    "nan",
-    "null",
-    "none",
-    "missing",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-}
+# What statistics programs and spreadsheets write for no value. Not "none" or "-", which may be levels.
+NOTHING = re.compile(r"NA|(?i:n/a|n\.a\.|<na>|nan|null|#n/a|#[a-z/0]+[!?])")
+_NO_NUMBER = {"", "na", "none", "missing", "-", "--", "–", "—", "."}
+_QUALTRICS_NAME = re.compile(r"(?:Start|End|Recorded)Date|Progress|Q\d.*")
+_QUALTRICS_WORDING = re.compile(r"(?:Start|End|Recorded) Date|Response ?ID|Duration \(in seconds\)")
 _NUMBER = {
     decimal: re.compile(
         rf"[+-]?(?=[{decimal}]?\d)(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d*)"
@@ -50,11 +39,16 @@ class DataTable:
     rows: list[dict[str, str]]  # cells are stripped text
     lines: list[int]  # where each row stands in the file
     separator: str = ","
+    repeated: dict[str, int] = field(default_factory=dict)  # names that two columns have, and on which line
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that the table has, whatever its case and spacing."""
         columns = {_plain(column): column for column in self.columns}
-        return next((columns[_plain(name)] for name in names if _plain(name) in columns), None)
+        found = next((columns[_plain(name)] for name in names if _plain(name) in columns), None)
+        if found in self.repeated:
+            line = self.repeated[found]
+            raise InputError(f"{self.path}:{line}: two columns are called '{found}'. Rename one.")
+        return found
 
     def column(self, name: str) -> str:
         if (column := self.find(name)) is None:
@@ -91,10 +85,14 @@ class DataTable:
         return numbers
 
 
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _NO_NUMBER or bool(NOTHING.fullmatch(cell))
+
+
 def _readings(cell: str) -> dict[str, float] | None:
     """What a cell is worth under each decimal mark that fits it, or None if it stands for no value."""
     text = unicodedata.normalize("NFKC", cell).lower().replace("−", "-")
-    if text in _MISSING:
+    if is_missing(text):
         return None
     values = {
         mark: float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(",", "."))
@@ -153,7 +151,8 @@ def _header(rows: list[Row], wanted: set[str]) -> tuple[int, tuple[int, bool, in
 
 
 def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTable:
-    body = [row for row in body if row.cells != header.cells]  # tables pasted under each other
+    headers = [row.cells for row in (header, *body[: _question_rows(header.cells, body)])]
+    body = [row for row in body if row.cells not in headers]  # also where tables are pasted under each other
     if body and _is_total(body[-1]) and not any(map(_is_total, body[:-1])):
         body.pop()
     width = len(header.cells)
@@ -162,16 +161,38 @@ def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTabl
             f"{path}:{wide.line}: this row has {len(wide.cells)} cells, but the header names {width}. "
             f"Name every column, and put quotation marks around a cell that contains {separator!r}."
         )
-    names = {
-        at: name or f"column {at + 1}"
-        for at, name in enumerate(header.cells)
-        if name or any(any(row.cells[at : at + 1]) for row in body)
-    }
-    counts = Counter(map(_plain, names.values()))
-    if twin := next((name for name in names.values() if counts[_plain(name)] > 1), None):
-        raise InputError(f"{path}:{header.line}: two columns are called '{twin}'. Rename one.")
-    rows = [{name: cells[at] if at < len(cells) else "" for at, name in names.items()} for _, cells in body]
-    return DataTable(path, list(names.values()), rows, [row.line for row in body], separator)
+    columns: dict[str, list[str]] = {}
+    spelt: dict[str, str] = {}
+    repeated = {}
+    for at, name in enumerate(header.cells):
+        cells = [row.cells[at] if at < len(row.cells) else "" for row in body]
+        if name or any(cells):
+            name = name or f"column {at + 1}"
+            name = spelt.setdefault(_plain(name), name)
+            if columns.setdefault(name, cells) != cells:
+                repeated[name] = header.line
+    rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    return DataTable(path, list(columns), rows, [row.line for row in body], separator, repeated)
+
+
+def _question_rows(header: list[str], body: list[Row]) -> int:
+    """How many rows Qualtrics put under the header: the questions' wording, and in CSV their ids."""
+    for count, row in enumerate(body[:2], 1):
+        if any(re.match(r"""\{\W*ImportId["']""", cell) for cell in row.cells):
+            return count
+    if not body or any(map(_readings, body[0].cells)):
+        return 0
+    first, *rest = (row.cells for row in body[:_SAMPLE])
+    if any(_QUALTRICS_WORDING.fullmatch(cell) for cell in first):
+        return 1
+    # Qualtrics' own columns may have been deleted, or worded in another language.
+    over_numbers = set()
+    for name, (cell, *below) in zip(header, zip_longest(first, *rest, fillvalue=""), strict=False):
+        numeric = {text[0].isdigit() for text in below if not is_missing(text)} == {True}
+        if numeric and _QUALTRICS_NAME.fullmatch(name) and not (is_missing(cell) or cell[0].isdigit()):
+            over_numbers.add(cell)
+    asking = [2 * sum("?" in cell for cell in cells) > len(header) for cells in (first, *rest)]
+    return int(len(over_numbers) > 1 or (asking[0] and not any(asking[1:])))
 
 
 def _is_total(row: Row) -> bool:

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.persona import tidy_name
-from folkmoot.records.tables import DataTable
+from folkmoot.records.tables import NOTHING, DataTable
 
 Code = float | str
 
-_NOTHING = re.compile(r"NA|(?i:n/a|nan|null|#n/a|#[a-z/0]+!)")  # not "none", which is often a level
 _NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?")
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 
@@ -26,7 +25,7 @@ def named(table: DataTable, names: str) -> list[str]:
 
 
 def levels(table: DataTable, name: str) -> list[str | None]:
-    return one_spelling([None if _NOTHING.fullmatch(cell) else cell for cell in table.texts(name)])
+    return one_spelling([None if NOTHING.fullmatch(cell) else cell for cell in table.texts(name)])
 
 
 def codes(table: DataTable, name: str) -> Sequence[Code | None]:

@@ -102,6 +102,16 @@ def test_personas_come_from_a_sheet_beside_the_scenario(tmp_path):
         set_up(folder / "s.yaml")
 
 
+def test_a_sheets_empty_marks_and_other_columns_are_left_out(caplog):
+    Path("panel.csv").write_text("id,name,age,secret,wage,id\n1,Nan,NA,N/A,3,x\n2,Ben,38,#NULL!,4,y\n")
+    assert read("topic: Cars\npersonas: panel.csv").cast == [Persona(name="Nan"), Persona(name="Ben", age=38)]
+    assert [note.rpartition(": ")[2] for note in caplog.messages] == ["id, wage."]
+
+    Path("panel.csv").write_text("name,secrt\nAna,She owns the pool.\nBen,\n")
+    with pytest.raises(InputError, match="Did you mean 'secret'"):
+        set_up("s.yaml")
+
+
 @pytest.mark.parametrize(
     ("cells", "meant"), [([0.8, 1], [80, 100]), ([1, 1], [100, 100]), ([80, 1], [80, 1])]
 )

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import openpyxl
@@ -102,3 +103,51 @@ def test_written_text_is_inert_and_reads_back(texts):
 def test_a_formula_is_written_as_text():
     write_table(Path("t.csv"), ["a", "b"], [("=1+1", -2)])
     assert Path("t.csv").read_text() == "a,b\n'=1+1,-2\n"
+
+
+IDS = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["a,b", "First coder,Second coder", IDS, "x,1", "y,2"],
+        ["a,b", IDS, "x,1", "y,2"],
+        ["a,b", "Who are you?,How old are you?", "x,1", "y,2"],
+        ["a,Q2_1,Q2_2", "Team,Rate - Plan,Rate - Cost", "x,1,", "y,2,3"],
+        ["a,StartDate,Progress", "Team,Startdatum,Fortschritt", "x,2024-03-01 10:00,100", "y,2024-03-02,5"],
+        ["StartDate,a,mine", "Start Date,Team", "2024-03-01 10:00,x,1", "2024-03-02 10:00,y,2"],
+        ["a,ResponseId", "Team,Response ID", "x,R_1a", "a,ResponseId", "Team,Response ID", "y,R_2b"],
+        ["V1,a", "ResponseID,Team", "R_1a,x", "R_2b,y"],
+    ],
+)
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_qualtrics_header_rows_are_not_data(rows, name):
+    Path("t.csv").write_text("\n".join(rows))
+    book = openpyxl.Workbook()
+    for row in csv.reader(rows):
+        book.active.append(row)
+    book.save("t.xlsx")
+    assert read_table(Path(name), ["a"]).texts("a") == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,text\nx,Shall we start?\ny,Yes.",
+        "a,Q1\nx,NA\ny,2",
+        "a,Q1\nx,refused\ny,2",
+        "a,Q1,Q2\nx,Don't know,Don't know\ny,2,3",
+        "a,StartDate\nx,soon\ny,2024-03-01",
+        "a,Q1\nx,Strongly agree\ny,Agree",
+    ],
+)
+def test_a_first_answer_is_not_taken_for_a_header(text):
+    assert table(text, ["a"]).texts("a") == ["x", "y"]
+
+
+def test_a_repeated_column_stops_only_its_own_use():
+    found = table("x,note,Note,y,y\n#NULL!,a,b,1,1\n2,,,3,3\n")
+    assert (found.numbers("x"), found.numbers("y")) == ([None, 2], [1, 3])
+    with pytest.raises(InputError, match=":1: two columns are called 'note'"):
+        found.texts("NOTE")
