@@ -37,11 +37,12 @@ def read_text(path: Path, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
     draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            draft.touch(mode=0o600 if private else 0o666)  # before it holds anything
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
             draft.replace(path)
         finally:

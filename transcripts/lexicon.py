@@ -1,4 +1,4 @@
-"""English word lists that help to tell a name from other words. All are in lower case."""
+"""Word lists, mostly English, that help to tell a name from other words. All are in lower case."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -10,10 +10,25 @@ def _phrases(text: str) -> frozenset[str]:
 
 
 PEERAGES = _words("lord lady baroness baron viscount viscountess earl countess duke duchess marquess")
-TITLES = PEERAGES | _words(
-    """mr mrs ms miss mx dr doctor prof professor sir dame madam rev reverend father cllr councillor
-    councilmember senator sen congressman congresswoman representative rep governor gov mayor judge
-    justice president vice secretary commissioner bishop archbishop captain colonel herr frau mme sra"""
+# Titles that are nothing else, whatever their letter case. They are spelt as `fold` gives them.
+HONORIFICS = _words(
+    """mr mrs ms mx dr madam herr herrn frau kollege kollegin mme mlle monsieur madame sr sra srta senor
+    senora senorita senhor senhora signor signora meneer mevrouw pani господин госпожа
+    السيد السيده الدكتور الدكتوره دكتور الاستاذ الاستاذه استاذ الشيخ النائب"""
+)
+TITLES = PEERAGES | HONORIFICS
+TITLES |= _words(
+    """miss doctor prof professor sir dame rev reverend father cllr councillor councilmember councilman
+    councilwoman senator sen congressman congresswoman representative rep governor gov mayor judge justice
+    president vice secretary commissioner bishop archbishop captain colonel chairman chairwoman"""
+)
+# Titles and roles that are written onto a name in Chinese, Japanese, Korean and Thai.
+GENDERED_AFFIXES = _words("先生 女士 小姐 太太 夫人 여사 นางสาว นาย นาง")
+AFFIXES = GENDERED_AFFIXES | _words(
+    """議員 议员 委員 委员 主席 代表 老師 老师 教授 博士 醫生 医生 律師 律师 主任 經理 经理 同學 同学 同志
+    總 总 哥 姐 局長 局长 司長 司长 部長 部长 市長 市长 校長 校长 院長 院长 書記 书记 記者 记者 主持人
+    議長 委員長 課長 社長 会長 大臣 知事 司会 さん くん 君 ちゃん 様 氏 คุณ
+    씨 님 의원 위원 위원장 의장 선생 교수 박사 대표 장관 시장 사장 부장 과장 팀장 기자 사회자"""
 )
 PARTICLES = _words("of the and de del della der den di da do dos du la le van von y al el bin ibn ben ap ter")
 DETERMINERS = _words("a an the my your our their its any some every no")
@@ -23,6 +38,17 @@ SENTENCE_WORDS = _words(
     """i we you he she it they this that these those there here what why how who which when where is are was
     were be been am has have had does did not but or if because as to for in on at by with from about my
     our your their his her its me us them said says say asked wrote thing things point one two three"""
+)
+
+# Words that stand beside a name, even with a capital, without being part of it.
+GRAMMAR = SENTENCE_WORDS | DETERMINERS
+GRAMMAR |= _words(
+    """s and or of so then now yes yeah yep ok okay oh ah um uh well right sure sorry please thanks thank hi
+    hello hey bye dear welcome morning maybe perhaps actually also even only just like unlike both all after
+    before since while though although unless until however whether do can could would should shall must
+    might let ask tell see look listen go agreed great good nice glad today yesterday tomorrow him again too
+    monday tuesday wednesday thursday friday saturday sunday hola gracias pero y si bonjour merci mais oui
+    et hallo danke aber ja nein und ciao grazie ola obrigado obrigada bedankt спасибо привет да нет но и"""
 )
 
 # What stands before a colon in minutes and in speech, without being a speaker.
@@ -53,7 +79,10 @@ JOBS = _words(
     engineer engineering developer development research researcher analyst data science scientist software
     technical technology operations support service services human resources hr quality security policy
     communications business community director executive officer coordinator consultant adviser advisor
-    specialist owner senior chief planning planner transport health housing education environment legal"""
+    specialist owner senior chief planning planner transport health housing education environment legal city
+    county council district borough municipal public attorney general counsel treasurer chancellor convener
+    presiding leader whip solicitor advocate auditor administrator secretary commissioner president
+    councillor governor representative"""
 )
 
 CALENDAR = _words("march april may june august easter christmas monday friday sunday summer winter autumn")

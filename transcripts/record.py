@@ -12,6 +12,7 @@ from folkmoot.records.turn import Turn
 from folkmoot.transcripts.anonymiser import Anonymiser
 from folkmoot.transcripts.people import Person, identify
 from folkmoot.transcripts.pieces import Conversation, Piece, Transcript
+from folkmoot.transcripts.review import Additions
 
 NEUTRAL_TOPIC = "A recorded discussion"
 _MAX_NAME = 200
@@ -21,21 +22,26 @@ _MAX_NAME = 200
 class Imported:
     runs: dict[str, Run]  # by the conversation's id in the file
     key: dict[str, Person]  # who is behind each alias, if there are aliases
+    anonymiser: Anonymiser | None = None
 
 
-def make_records(transcript: Transcript, *, anonymise: bool, topic: str | None) -> Imported:
+def make_records(
+    transcript: Transcript, *, anonymise: bool, topic: str | None, additions: Additions | None = None
+) -> Imported:
     labels = [piece.label for conversation in transcript.conversations for piece in conversation.pieces]
     if long := next((label for label in labels if len(label.partition(" (")[0]) > _MAX_NAME), None):
         raise InputError(f"'{long[:40]}...' is too long to be a speaker's name. Is it the right column?")
     people = identify(labels, shortens=transcript.format == "text")
-    anonymiser = Anonymiser(people, transcript) if anonymise else None
+    anonymiser = Anonymiser(people, transcript, additions) if anonymise else None
     behind_labels = iter(people)
     runs = {}
     for conversation in transcript.conversations:
         speakers = list(islice(behind_labels, len(conversation.pieces)))
         runs[conversation.id] = _run(transcript, conversation, speakers, anonymiser, topic)
     return Imported(
-        runs, {alias: person for person, alias in anonymiser.aliases.items()} if anonymiser else {}
+        runs,
+        {alias: person for person, alias in anonymiser.aliases.items()} if anonymiser else {},
+        anonymiser,
     )
 
 

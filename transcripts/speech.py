@@ -1,28 +1,78 @@
-"""A text's words, for the anonymiser to look at in their context."""
+"""A text's words in any script, for the matcher to look at in their context."""
 
 import re
+import unicodedata
+from collections.abc import Container, Iterable
+from functools import lru_cache
 
-from folkmoot.transcripts.lexicon import TITLES
-from folkmoot.transcripts.mentions import TOKEN, fold
+from folkmoot.transcripts.lexicon import GRAMMAR, HONORIFICS, TITLES
 
-_WITHIN_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-‐‑–'’_]")
+Phrase = tuple[str, ...]
+
+# Thai, Japanese, Chinese and Korean join a name to the next word, so each of their characters is a token.
+UNSPACED = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af]")
+_OPTIONAL_MARKS = "\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u065f"
+TOKEN = re.compile(
+    rf"{UNSPACED.pattern}|(?:[^\W_{UNSPACED.pattern[1:]}|[{_OPTIONAL_MARKS}\u0900-\u0963\u0966-\u0dff])+"
+)
+_PREFIX = re.compile("[وف]?(?:[بلك]|يا)?(?:ال)?|و?لل|ו?(?:כ?ש)?[בכלמה]?")  # "and", "to", "the" and so on
+_WITHIN_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-‐‑–'’_・·]")
+_OPENS = re.compile('[.?!:\n“"¿¡«…]')
+_ASKS = re.compile(r"(?i)(?:will|may)\b[^.!]{0,500}\?")
+_ACTS = re.compile(
+    r" (?:is|was|ha[sd]|does|did|[cw]ould|should|will|can|must|just|also|never|told|took|went|got|gave"
+    r"|\w{3,}ed|(?!this)\w{2,}s (?:an?|the|in|on|at|to|for|with|that|it|us|me|her|his|not?|\d+))(?:n['’]t)?\b"
+)
+
+
+@lru_cache(maxsize=100_000)
+def fold(word: str) -> str:
+    """Without case or accents, since captions and typists drop both."""
+    bare = re.sub(f"[{_OPTIONAL_MARKS}]", "", unicodedata.normalize("NFKD", word.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(str.maketrans("ıłøđة", "ilodه"))
+
+
+def phrase(text: str) -> Phrase:
+    return tuple(map(fold, TOKEN.findall(text)))
 
 
 class Speech:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, names: Container[str] = ()) -> None:
+        """Any of the `names` is parted from an Arabic or Hebrew prefix."""
         self.text = text
         self.tokens = list(TOKEN.finditer(text))
+        if names and re.search("[\u05d0-\u06ff]", text):
+            self.tokens = [self._without_prefix(token, names) for token in self.tokens]
         self.words = tuple(fold(token[0]) for token in self.tokens)
+
+    def _without_prefix(self, token: re.Match[str], names: Container[str]) -> re.Match[str]:
+        for size in range(len(token[0]) - 2):
+            if fold(token[0][size:]) in names and _PREFIX.fullmatch(fold(token[0][:size])):
+                return TOKEN.match(self.text, token.start() + size) or token
+        return token
+
+    def replaced(self, spans: Iterable[tuple[int, int, str]]) -> str:
+        """The text with a label in place of each span of tokens. Two parts of one name become one."""
+        parts, done = [""], 0
+        for first, end, label in spans:
+            start = self.tokens[first].start()
+            if start >= done and (self.text[done:start], label) != (" ", parts[-1]):
+                parts += [self.text[done:start], label]
+            done = max(done, self.tokens[end - 1].end())
+        return "".join(parts) + self.text[done:]
 
     def gap(self, at: int) -> str:
         return self.text[self.tokens[at - 1].end() if at else 0 : self.tokens[at].start()]
+
+    def rest(self, at: int) -> str:
+        return self.text[self.tokens[at].end() : self.tokens[at].end() + 40]
 
     def joined(self, at: int, *, commas: bool = False) -> bool:
         """Whether a word and the one before it can be parts of one name."""
         if not 0 < at < len(self.tokens):
             return False
         gap, before = self.gap(at), self.words[at - 1]
-        if len(before) <= 2 or before in ("mrs", "prof", "rev", "sen", "rep", "gov", "cllr"):
+        if len(before) == 1 or (len(before) <= 4 and before in TITLES):
             gap = gap.removeprefix(".")
         return len(gap) < 10 and bool(_WITHIN_NAME.fullmatch(gap.lstrip(",/") if commas else gap))
 
@@ -30,7 +80,25 @@ class Speech:
         return self.words[at - 1] if self.joined(at) else ""
 
     def title_before(self, at: int) -> bool:
-        return self.word_before(at) in TITLES and not self.tokens[at - 1][0].islower() and self.capital_at(at)
+        if (title := self.word_before(at)) in HONORIFICS:
+            return True
+        return title in TITLES and not self.tokens[at - 1][0].islower() and self.capital_at(at)
+
+    def is_lower(self, at: int) -> bool:
+        return self.tokens[at][0].islower()
+
+    def is_typed_in_lower_case(self, at: int) -> bool:
+        """Whether its paragraph lacks the capital with which careful writing starts."""
+        return not self.text[self.text.rfind("\n", 0, self.tokens[at].start()) + 1].isupper()
+
+    def asks(self, at: int) -> bool:
+        return self.opens_sentence(at) and bool(_ASKS.match(self.text, self.tokens[at].start()))
+
+    def is_name_like(self, at: int, beside: int) -> bool:
+        """Not an acronym, unless the name beside it is in capitals too and the rest of the text is not."""
+        word = self.tokens[at][0]
+        shouted = self.tokens[beside][0].isupper() and not self.text.isupper()
+        return word.isalpha() and (not word.isupper() or len(word) == 1 or shouted)
 
     def capital_at(self, at: int) -> bool:
         return self.joined(at) and self.tokens[at][0][0].isupper() and self.words[at] != "i"
@@ -39,4 +107,28 @@ class Speech:
         return self.joined(at) and self.tokens[at - 1][0][0].isupper() and self.words[at - 1] != "i"
 
     def opens_sentence(self, at: int) -> bool:
-        return at == 0 or any(mark in self.gap(at) for mark in '.?!:\n“"')
+        return at == 0 or (bool(_OPENS.search(self.gap(at))) and not self.title_before(at))
+
+    def acts(self, at: int) -> bool:
+        """Whether a verb seems to follow: "Hope has", "Hope lives in", but not "Hope taxes work"."""
+        return bool(_ACTS.match(self.rest(at)))
+
+    def qualifies(self, at: int) -> bool:
+        """Whether it describes the next word, as in "City staff"."""
+        noun = self.joined(at + 1) and self.is_lower(at + 1) and self.words[at + 1] not in GRAMMAR
+        return noun and not self.acts(at)
+
+
+class Vocabulary:
+    """What a whole transcript shows of its words, which holds in any language that has letter case."""
+
+    def __init__(self, text: str) -> None:
+        self.written = dict.fromkeys(TOKEN.findall(text))
+        self.lower_case = {fold(word) for word in self.written if word.islower()}
+        after_the = set(
+            re.findall(r"\b(?:[Tt]he|[Tt]his|[Oo]ur|[Yy]our|[Mm]y|their|its|[Dd]as|[Dd]ie|eine) (\w+)", text)
+        )
+        self.nouns = {fold(word) for word in after_the if word.islower()}
+        self.things = {fold(word) for word in after_the if not word.islower()}  # the Bill, the Treasury
+        within = set(re.findall(r"(?<=[\w,] )[^\W\d_a-z]\w+", text))
+        self.proper = {fold(word) for word in within if word[0].isupper()}

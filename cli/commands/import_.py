@@ -17,6 +17,9 @@ def command(
     anonymise: Annotated[
         bool, typer.Option("--anonymise", "--anonymize", help="Replace the speakers' names with aliases.")
     ] = False,
+    hide: Annotated[
+        Path | None, typer.Option(help="Anonymise again, and also hide what you marked in this .review.csv.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(help="The folder to save in. Default: one under runs/.")] = None,
     topic: Annotated[str | None, typer.Option(help="What was discussed. Default: the first heading.")] = None,
     format: Annotated[
@@ -39,11 +42,12 @@ def command(
     """Turn a transcript into a run record, to judge or reflect on."""
     from folkmoot.cli.tables import printable
     from folkmoot.records.run import Run
-    from folkmoot.runner.importing import import_transcript, key_file
+    from folkmoot.runner.importing import import_transcript, key_file, review_file
 
     folders = import_transcript(
         file,
         anonymise=anonymise,
+        hide=hide,
         out=out,
         topic=topic,
         format=format,
@@ -65,10 +69,11 @@ def command(
         lines += [f"  {folder}: {size}" for folder, size in zip(folders, sizes, strict=False)]
         lines += ["  ..."] * (len(folders) > _LISTED) + [f"Saved in {folders[0].parent}"]
     print(printable("\n".join(lines)))
-    if anonymise:
+    if anonymise or hide:
         print(f"Key: {key_file(folders)} (keep it private)")
+        print(f"Names, places and numbers that remain: {review_file(folders)} (keep it private)")
         print(
-            "Nicknames, misspelt names, people who do not speak, and details that identify someone are not "
-            "caught. Read the report before you share it.",
+            "To hide more, put an x under `hide` there or add rows, and run this again with "
+            f"--hide {review_file(folders)}. Read the report before you share it.",
             file=sys.stderr,
         )

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 
 from folkmoot.engine.messages import line
 from folkmoot.engine.visibility import Visibility, seat_letter
-from folkmoot.records.addressing import named_in
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import PublicTurn
+from folkmoot.transcripts.matcher import Matcher
+from folkmoot.transcripts.mentions import is_role
+from folkmoot.transcripts.people import Person
 
 _CONVICTION = re.compile(
     r"\b\d{1,3} ?(?:%|per ?cent)(?= (?:sure|certain|confiden|convi[nc]))"
@@ -66,8 +68,11 @@ class Blinded:
                 spellings = (role, role.title(), role[0].lower() + role[1:])
                 forms = [*spellings[:2], *(f"{the} {each}" for the in ("the", "The") for each in spellings)]
                 roles |= dict.fromkeys(forms, self.labels[name])
+        if run.simulated and not named:  # a persona may be called "Product Designer", which is no name
+            roles |= {
+                name: label for name, label in self.labels.items() if name not in self.names and is_role(name)
+            }
         self._without_roles = _replacer(roles)
-        self._spellings = cache(self._spell)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -84,16 +89,16 @@ class Blinded:
 
     def hide(self, text: str) -> str:
         """The text with labels in place of names, and without a stated conviction."""
-        named = () if self._named else named_in(text, self.labels)
-        forms = {form: self.labels[name] for name in named for form in self._spellings(name)}
-        text = self._without_roles(_replacer(forms)(text))
+        text = text if self._named else self._matcher.replace(text)
+        text = self._without_roles(text)
         return _CONVICTION.sub("[…]", text) if self._simulated else text
 
-    def _spell(self, name: str) -> list[str]:
-        """The name, and its first and last words where they are nobody else's."""
-        parts = [part for part in name.split() if len(part) > 1 and part[0].isupper()]
-        own = (part for part in parts[:1] + parts[-1:] if named_in(f"Ask {part}.", self.labels) == [name])
-        return [name, *own]
+    @cached_property
+    def _matcher(self) -> Matcher:
+        people = {
+            Person(name, spellings=[name.partition(" (")[0]]): label for name, label in self.labels.items()
+        }
+        return Matcher(people, "\n".join(turn.text for turn in self.turns), hides_in_doubt=False)
 
     def revealed(self, score: Score, **changes: object) -> Score:
         """A score in the model's terms, with the record's names and turn ids."""

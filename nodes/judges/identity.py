@@ -10,9 +10,12 @@ from folkmoot.presets.catalogue import FOLDER
 from folkmoot.prompts.templates import BUNDLED
 from folkmoot.records.base import Choice, digest
 from folkmoot.records.scenario import Scenario
+from folkmoot.transcripts import matcher
 
 # Read at import, since Studio forbids file access inside a node.
 _FILES = [*sorted(Path(__file__).parent.rglob("*.py")), *sorted((FOLDER / "rubrics").glob("*.yaml"))]
+_BLINDING = ("matcher.py", "mentions.py", "speech.py", "lexicon.py")  # they settle what a judge reads
+_FILES += [Path(matcher.__file__).with_name(name) for name in _BLINDING]
 _OURS = digest([VERSION, *(file.read_text(encoding="utf-8") for file in _FILES)])
 _ASKING = ("judges/", "retry/format", "retry/again")
 

@@ -38,6 +38,46 @@ def test_names_stay_out_of_the_folder():
     assert os.name == "nt" or key.stat().st_mode & 0o777 == 0o600
 
 
+PRIVATE = "Ana Ruiz: Dave Pell of Acme lives in Leeds, on 07700 900123.\nBen: Yes, Nita. He keeps bees."
+
+
+def test_what_remains_is_listed_in_private_and_marks_are_taken_back():
+    Path("t.txt").write_text(PRIVATE)
+    (folder,) = import_transcript("t.txt", anonymise=True)
+    review = Path(f"{folder}.review.csv")
+    listed = read_table(review, ["text"])
+    assert dict(zip(listed.texts("text"), listed.texts("kind"), strict=True)) == {
+        **dict.fromkeys(["Dave Pell", "Acme", "Nita"], "name"),
+        "Leeds": "place",
+        "07700 900123": "number",
+    }
+
+    marked = review.read_text("utf-8").replace("Pell,,", "Pell,x,").replace("Nita,,", "Nita,Person A,")
+    review.write_text(marked + "bees\n7700 900123\n", "utf-8")
+    with pytest.raises(InputError, match="Add --hide"):
+        import_transcript("t.txt", anonymise=True)
+    for _ in range(2):
+        assert import_transcript("t.txt", hide=review) == [folder]
+        assert [turn.text for turn in Run.read(folder).turns] == [
+            "[hidden] of Acme lives in Leeds, on [hidden].",
+            "Yes, Person A. He keeps [hidden].",
+        ]
+    assert not any("Pell" in file.read_text("utf-8") for file in folder.iterdir())
+    assert os.name == "nt" or review.stat().st_mode & 0o777 == 0o600
+
+
+def test_hiding_more_never_drops_scores():
+    Path("t.txt").write_text(PRIVATE)
+    Path("more.csv").write_text("text\nAcme\n")
+    (folder,) = import_transcript("t.txt", anonymise=True, out="m")
+    run = Run.read(folder)
+    run.scores = [Score(judge="dqi", dimension="respect", value=2, reason="Fair to Acme.")]
+    run.save(folder)
+    with pytest.raises(InputError, match="may quote what you now hide"):
+        import_transcript("t.txt", hide="more.csv", out="m")
+    assert Run.read(folder).scores == run.scores
+
+
 def test_the_key_to_several_conversations_is_outside_them_all():
     Path("t.csv").write_text("conversation,speaker,text\nx,Ana,Hi.\nx,Ben,Hi.\ny,Ben,Bye.\n")
     folders = import_transcript("t.csv", anonymise=True, out="all")

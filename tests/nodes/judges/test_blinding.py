@@ -3,13 +3,28 @@ import pytest
 from folkmoot import Run, Scenario, Turn, judge
 from folkmoot.nodes.judges.blinding import Blinded
 
-NAMES = ["Ana Ruiz", "Will Green", "Ben Okafor", "Ben Ito", "田中"]
+NAMES = [
+    "Ana Ruiz",
+    "Will Green",
+    "Ben Okafor",
+    "Ben Ito",
+    "田中",
+    "Bill Esterson",
+    "Product Designer",
+    "Teacher",
+]
 
 
 @pytest.mark.parametrize(
     ("said", "shown"),
     [
-        ("Ana's plan is Ms Ruiz's.", "Speaker A's plan is Ms Speaker A's."),
+        ("Ana's plan is Ms Ruiz's.", "Speaker A's plan is Speaker A's."),
+        ("Ask señora Ruiz, Mr. Green or Ben.", "Ask Speaker A, Speaker B or [name]."),
+        ("Ben Franklin and Anna met in Green Park.", "Ben Franklin and Anna met in Green Park."),
+        ("The Public Office (Accountability) Bill.", "The Public Office (Accountability) Bill."),
+        ("Bill has read a new Bill.", "Speaker F has read a new Bill."),
+        ("Product design, says Product Designer.", "Product design, says Speaker G."),
+        ("Teacher is right.", "Speaker H is right."),
         ("Will we get a Green Paper in Anatolia?", "Will we get a Green Paper in Anatolia?"),
         ("I agree with Will.", "I agree with Speaker B."),
         ("Ben Ito answered Okafor.", "Speaker D answered Speaker C."),
