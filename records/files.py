@@ -29,10 +29,10 @@ def read_text(path: Path, limit: int) -> str:
     check_file(path, limit)
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every empty file
     try:
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+        read = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
-    if text is None or "\0" in text:
+    if (text := read.unicode_markup) is None or ("\0" in text and read.original_encoding != "utf-8"):
         raise InputError(f'{path}: this is not plain text. Save it as UTF-8 (in Excel, as "CSV UTF-8").')
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

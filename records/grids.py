@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 import zlib
@@ -18,7 +19,7 @@ from folkmoot.records.files import MEGABYTE, check_file
 WORKBOOKS = (".xlsx", ".xlsm")
 SEPARATORS = "\t;,|"  # where two fit equally well, the first: commas also stand in numbers and prose
 FORMULA = re.compile(r"['\s]*[=+\-@]")
-_RULE = re.compile(r"[-=_:]{3,}")
+_RULE = re.compile(r"[-=_:]{3,}|```\w*")  # or a code fence, where the table was copied from a chat
 _UNPACKED_TIMES = 5  # Office's XML is several times the size of its text
 
 
@@ -30,6 +31,7 @@ class Row(NamedTuple):
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, raw in rows:
         cells = [(cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell).strip() for cell in raw]
+        cells = [unicodedata.normalize("NFC", cell) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if not all(_RULE.fullmatch(cell) for cell in cells if cell):

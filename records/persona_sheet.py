@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -52,6 +53,9 @@ def _card(row: dict[str, str], folder: Path) -> dict[str, Any]:
     card: dict[str, Any] = {key: cell for key, cell in row.items() if _is_filled(key, cell)}
     for column in card.keys() & _SEPARATORS:
         card[column] = [item.strip() for item in re.split(_SEPARATORS[column], card[column]) if item.strip()]
+    for key in card.keys() & {"age", "conviction"}:
+        with suppress(ValueError):  # the scenario's own check names what is no number
+            card[key] = f"{float(card[key]):g}"
     if "briefing" in card:
         card["briefing"] = [str((folder / file).absolute()) for file in card["briefing"]]
     return card

@@ -151,7 +151,7 @@ def _header(rows: list[Row], wanted: set[str]) -> tuple[int, tuple[int, bool, in
 
 
 def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTable:
-    headers = [row.cells for row in (header, *body[: _question_rows(header.cells, body)])]
+    headers = [row.cells for row in (header, *body[: _more_header_rows(header.cells, body)])]
     body = [row for row in body if row.cells not in headers]  # also where tables are pasted under each other
     if body and _is_total(body[-1]) and not any(map(_is_total, body[:-1])):
         body.pop()
@@ -175,14 +175,16 @@ def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTabl
     return DataTable(path, list(columns), rows, [row.line for row in body], separator, repeated)
 
 
-def _question_rows(header: list[str], body: list[Row]) -> int:
-    """How many rows Qualtrics put under the header: the questions' wording, and in CSV their ids."""
+def _more_header_rows(header: list[str], body: list[Row]) -> int:
+    """How many more rows the header has. Qualtrics adds the questions' wording, and in CSV their ids."""
     for count, row in enumerate(body[:2], 1):
         if any(re.match(r"""\{\W*ImportId["']""", cell) for cell in row.cells):
             return count
     if not body or any(map(_readings, body[0].cells)):
         return 0
     first, *rest = (row.cells for row in body[:_SAMPLE])
+    if set(first) <= {"", "-"} and not any("-" in cells for cells in rest):
+        return 1  # a rule under the header, or a row of units that has none
     if any(_QUALTRICS_WORDING.fullmatch(cell) for cell in first):
         return 1
     # Qualtrics' own columns may have been deleted, or worded in another language.

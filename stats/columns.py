@@ -11,7 +11,7 @@ from folkmoot.records.tables import NOTHING, DataTable
 
 Code = float | str
 
-_NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 

@@ -55,7 +55,8 @@ def _further_parts(matcher: Matcher, speaker: Person, text: str) -> Iterator[tup
     for first, end, _, person in matcher.find(speech):
         for at, word in enumerate(speech.words[first:end], first) if person else ():
             new = len(word) > 2 and (word,) not in matcher.meanings and word not in _NO_PARTS
-            if new and (word in matcher.vocabulary.proper or not speech.tokens[at][0].istitle()):
+            opener = speech.opens_sentence(at) and at == first and word not in matcher.vocabulary.proper
+            if new and not opener:
                 if word in matcher.vocabulary.lower_case and not speech.is_lower(at):
                     matcher.everyday.add(word)
                 if person and word not in phrase(person.name):

@@ -103,6 +103,7 @@ def _parts(title: str, label: list[str], name: str) -> Forms:
         if words and words[0] == label[0] and label[1:] and is_role(label[1]) and not UNSPACED.search(name):
             yield from ((phrase(word), "qualifier") for word in (words.pop(0), label[1]))
     if UNSPACED.search(name):
+        yield phrase(name), "office"  # with its title
         words = [bare for word in words if (bare := _AFFIXED.sub("", word))]
         yield from _unspaced("".join(words), words[0]) if words else ()
     if len(words) > 1:

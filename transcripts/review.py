@@ -18,7 +18,7 @@ _SHAPES = {
         rf"[\u3400-\u9fff\uac00-\ud7af]{{1,3}}(?= ?(?:{'|'.join(sorted(AFFIXES))}))|[ァ-ー]{{3,}}"
     ),
     "place": re.compile(r"[\u3400-\u9fff]{2}[市区區县縣県村镇鎮町路街]"),
-    "number": re.compile(r"[A-Z]*\d[\dA-Z]*(?:(?:[ ,./:-]|\) )\d[\dA-Z]*)*(?<=\S\S)"),
+    "number": re.compile(r"[A-Z]*\d[\dA-Z]*(?:(?:[ ,./:-]|\) )\d[\dA-Z]*){0,7}(?<=\S\S)"),
 }
 _KINDS = ("speaker's name?", "name", "place", "address", "number")
 _BEFORE_A_PLACE = {"in", "at", "near", "from", "across", "en", "aus", "em"}

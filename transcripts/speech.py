@@ -65,7 +65,7 @@ class Speech:
         return self.text[self.tokens[at - 1].end() if at else 0 : self.tokens[at].start()]
 
     def rest(self, at: int) -> str:
-        return self.text[self.tokens[at].end() : self.tokens[at].end() + 40]
+        return self.text[self.tokens[at].end() : self.tokens[at].end() + 40].lstrip("*_")  # Markdown
 
     def joined(self, at: int, *, commas: bool = False) -> bool:
         """Whether a word and the one before it can be parts of one name."""

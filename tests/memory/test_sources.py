@@ -66,7 +66,7 @@ def test_every_format_gives_the_same_passages(name, write):
         ("a.pdf", lambda path: pdf(path, password="x"), "encrypted"),
         ("a.pdf", raw("not one"), "cannot be read as PDF"),
         ("a.docx", raw("not one"), "cannot be read as Word"),
-        ("a.html", raw(b"PK\x03\x04\0\0"), "not plain text"),
+        ("a.html", raw(b"\x89PNG\0\0"), "not plain text"),
         ("a.doc", raw("old"), "save a briefing as"),
         ("a.md", raw(" \n"), "no text"),
         ("a.md", lambda path: path.write_text("a" * (MAX_TEXT + 1)), "past the limit"),

@@ -20,7 +20,7 @@ def test_what_windows_saves_is_read(text, encoding):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff")))
 def test_valid_utf8_is_never_misread(text):
     assert read(text.encode()) == text
 

@@ -21,6 +21,7 @@ def table(text, expect=()):
     [
         "name,role,score\nAna,a,1.5\nBen,,2\n",
         "\ufeffNAME;Role; Score \r\nAna;a;1,5\r\nBen;;2",
+        "```csv\nname,role,score\nAna,a,1.5\nBen,,2\n```\n",
         "sep=;\nname;role;score\nAna;a;1,5\nBen;;2\n",
         "name\trole\tscore\nAna\ta\t1.5\nBen\t\t2\n",
         "Scores, by person\n\nExported,today\n,,\nname,role,score\n\nAna,a,1.5\n,,\nBen,,2\n",
@@ -112,6 +113,7 @@ IDS = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
     "rows",
     [
         ["a,b", "First coder,Second coder", IDS, "x,1", "y,2"],
+        ["a,b", ",-", "x,1", "y,2"],
         ["a,b", IDS, "x,1", "y,2"],
         ["a,b", "Who are you?,How old are you?", "x,1", "y,2"],
         ["a,Q2_1,Q2_2", "Team,Rate - Plan,Rate - Cost", "x,1,", "y,2,3"],
@@ -122,7 +124,7 @@ IDS = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
     ],
 )
 @pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
-def test_qualtrics_header_rows_are_not_data(rows, name):
+def test_further_header_rows_are_not_data(rows, name):
     Path("t.csv").write_text("\n".join(rows))
     book = openpyxl.Workbook()
     for row in csv.reader(rows):

@@ -24,6 +24,7 @@ NAMES = [
         ("The Public Office (Accountability) Bill.", "The Public Office (Accountability) Bill."),
         ("Bill has read a new Bill.", "Speaker F has read a new Bill."),
         ("Product design, says Product Designer.", "Product design, says Speaker G."),
+        ("**Will**, thank you.", "**Speaker B**, thank you."),
         ("Teacher is right.", "Speaker H is right."),
         ("Will we get a Green Paper in Anatolia?", "Will we get a Green Paper in Anatolia?"),
         ("I agree with Will.", "I agree with Speaker B."),
