@@ -20,7 +20,7 @@ _SHAPES = {
     "place": re.compile(r"[\u3400-\u9fff]{2}[市区區县縣県村镇鎮町路街]"),
     "number": re.compile(r"[A-Z]*\d[\dA-Z]*(?:(?:[ ,./:-]|\) )\d[\dA-Z]*){0,7}(?<=\S\S)"),
 }
-_KINDS = ("speaker's name?", "name", "place", "address", "number")
+_KINDS = ("speaker's name?", "name", "place", "address", "number", "term")
 _BEFORE_A_PLACE = {"in", "at", "near", "from", "across", "en", "aus", "em"}
 
 
@@ -100,6 +100,9 @@ def _remaining(text: str, matcher: Matcher) -> Iterator[tuple[int, int, str]]:
         end = at + 1
         while speech.capital_at(end) and speech.words[end] not in GRAMMAR and "\n" not in speech.gap(end):
             end += 1
-        place = speech.word_before(at) in _BEFORE_A_PLACE
-        kind = _KINDS[0] if known and end == at + 1 else "place" if place else "name"
+        kind = "place" if speech.word_before(at) in _BEFORE_A_PLACE else "name"
+        if known and end == at + 1:
+            kind = _KINDS[0]
+        elif all(matcher.is_ordinary(part) for part in speech.words[at:end]):
+            kind = "term"  # the Home Office, which would bury the names
         yield speech.tokens[at].start(), speech.tokens[end - 1].end(), kind

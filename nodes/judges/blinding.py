@@ -123,5 +123,5 @@ def _replacer(forms: Mapping[str, str]) -> Callable[[str], str]:
     if not forms:
         return str
     either = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!{_LETTER})(?:{either})(?!{_LETTER})")
+    pattern = re.compile(rf"(?<!{_LETTER})(?!{_LABEL.pattern})(?:{either})(?!{_LETTER})")
     return partial(pattern.sub, lambda found: forms[found[0]])

@@ -12,6 +12,7 @@ NAMES = [
     "Bill Esterson",
     "Product Designer",
     "Teacher",
+    "Speaker",
 ]
 
 
