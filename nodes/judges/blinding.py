@@ -21,7 +21,7 @@ _CONVICTION = re.compile(
     re.IGNORECASE,
 )
 _LETTER = "[0-9A-Za-zÀ-ÿ]"  # not `\w`, since Chinese and Japanese join a name to the next word
-_LABEL = re.compile(r"\bSpeaker (?:[A-Z]|\d+)\b")
+_LABEL = re.compile(rf"(?<!{_LETTER})Speaker (?:[A-Z]|\d+)(?!{_LETTER})")
 
 
 @dataclass(frozen=True)
