@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from folkmoot.config.objects import Objects, file_digest
 from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
 from folkmoot.config.registry import Registry
-from folkmoot.memory.documents import check_document
 from folkmoot.memory.sources import load_sources
 from folkmoot.models.providers.catalogue import check_name, default_model
 from folkmoot.presets.catalogue import open_document
 from folkmoot.prompts.templates import check_template
 from folkmoot.records.base import Choice, digest
 from folkmoot.records.document import Document
+from folkmoot.records.documents import check_document
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text
 from folkmoot.records.persona import Persona

@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from folkmoot.memory.documents import check_document, read_document
 from folkmoot.memory.passages import passages
 from folkmoot.records.base import digest
+from folkmoot.records.documents import check_document, read_document
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario

@@ -24,6 +24,7 @@ class Reading(TypedDict, total=False):
     format: str | None
     topic: str | None
     speakers: Sequence[str]  # these labels, and no others, open a turn
+    labels: Sequence[str]  # the forms of label, each as an example or a pattern
     speaker_column: str | None
     text_column: str | None
     conversation: str | int | None  # its id in the file, or its number from 1
@@ -83,13 +84,14 @@ def _read(path: Path, anonymise: bool, reading: Reading) -> Imported:
         raise InputError(
             f"unknown option '{option}'. {suggest(option, [*Reading.__annotations__, 'anonymise'])}"
         )
-    speakers = reading.get("speakers", ())
+    speakers, labels = reading.get("speakers", ()), reading.get("labels", ())
     transcript = read_file(
         path,
         reading.get("format"),
         [speakers] if isinstance(speakers, str) else speakers,
         reading.get("speaker_column"),
         reading.get("text_column"),
+        [labels] if isinstance(labels, str) else labels,
     )
     for conversation in transcript.conversations:
         if anonymise and words(conversation.title) == words(path.stem):  # as in Teams' and Otter's files

@@ -2,74 +2,105 @@
 
 import html
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from itertools import zip_longest
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 
-from folkmoot.transcripts.cues import find_cues
+from folkmoot.transcripts.cues import Hints, find_cues, is_plausible
 from folkmoot.transcripts.labels import could_be_name, is_capitalised, parse_label
 from folkmoot.transcripts.pieces import UNKNOWN_SPEAKER, Conversation, Piece, piece_of_speech, seconds
 
-TIMING = re.compile(r"^[ \t]*(\d[\d:.,]{0,15}) {0,3}--> {0,3}(\d[\d:.,]{0,15})(?:[ \t].*)?$", re.MULTILINE)
+TIMING = re.compile(r"^[ \t]*(\d[\d:.,]{0,15})[ \t]*-->[ \t]*(\d[\d:.,]{0,15})(?:[ \t].*)?$", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?\s([^<>]{1,250})>", re.IGNORECASE)
 _NO_VOICE = re.compile(r"<v ?>")  # Teams, where it cannot tell who speaks
 _PHONE = re.compile(r"\+?\d[\d *()-]{6,18}\d")
 _STYLING = re.compile(
-    r"</?(?:[vcibu]|lang|ruby|rt|font)(?:[ .][^<>]{0,100})?>|<\d[\d:.]{4,14}>|\{\\an?\d{1,2}\}", re.IGNORECASE
+    r"</v>|</?(?:[cibu]|lang|ruby|rt|font)(?:[ .][^<>]{0,100})?>|<\d[\d:.]{4,14}>|\{\\an?\d{1,2}\}",
+    re.IGNORECASE,
 )
-_IN_BRACKETS = re.compile(r"(?:- ?)?\[([^\[\]]{1,60})\]:? (?=\S)")
+_IN_BRACKETS = re.compile(r"(?:- ?)?(?:\[([^\[\]]{1,60})\]:? (?=\S)|\(([^()]{1,60})\)$)")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 
 
-def _captions(text: str) -> Iterator[tuple[float | None, float | None, list[str]]]:
+@dataclass
+class _Caption:
+    id: str
+    start: float | None
+    end: float | None
+    lines: list[str]
+
+
+def _captions(text: str) -> Iterator[_Caption]:
     timings = list(TIMING.finditer(text))
     has_ids = text.lstrip().startswith("WEBVTT")
+    next_id = text[: timings[0].start()].split("\n")[-2:][0].strip() if timings and has_ids else ""
     for timing, following in zip_longest(timings, timings[1:]):
         body = text[timing.end() : following.start() if following else None]
         lines = [line.strip() for line in body.split("\n")[1 : -1 if following else None]]
+        own_id, next_id = next_id, ""
         if following and lines and (lines[-1].isdigit() or (has_ids and len(lines) > 1 and not lines[-2])):
-            lines.pop()  # the next caption's number or id
+            next_id = lines.pop()
         blocks = "\n".join(lines).split("\n\n")
         kept = (block for at, block in enumerate(blocks) if not (at and _NOT_A_CUE.match(block.lstrip())))
-        yield seconds(timing[1]), seconds(timing[2]), [x for block in kept for x in block.split("\n") if x]
+        said = (" ".join(_STYLING.sub("", line).split()) for block in kept for line in block.split("\n"))
+        yield _Caption(
+            own_id, seconds(timing[1]), seconds(timing[2]), [x for x in said if x not in ("", "-")]
+        )
 
 
-def _plain(text: str) -> str:
-    return " ".join(html.unescape(_STYLING.sub("", text)).split())
+def _unroll(captions: list[_Caption]) -> None:
+    """Rolling captions show again what the last one showed. Elsewhere a repeat was really said twice."""
+    shown = [caption for caption in captions if caption.lines]
+    fresh = [_new_lines(above.lines, below.lines) for above, below in pairwise(shown)]
+    changed = [new for new, caption in zip(fresh, shown[1:], strict=True) if new != caption.lines]
+    if len(changed) > max(1, len(fresh) / 2) and any(changed):
+        for caption, new in zip(shown[1:], fresh, strict=True):
+            caption.lines = new
 
 
-def _names_come_first(captions: list[list[str]]) -> bool:
-    """Teams' Word export gives the name a line of its own, above the speech."""
-    firsts = Counter(lines[0] for lines in captions if len(lines) > 1)
-    named = sum(
-        n for name, n in firsts.items() if could_be_name(name) and is_capitalised(name) and ":" not in name
-    )
-    return named > 0.8 * len(captions) and len(firsts) < named
+def _new_lines(above: list[str], below: list[str]) -> list[str]:
+    for count in range(min(len(above), len(below), 5), 0, -1):
+        if above[-count:-1] == below[: count - 1] and f"{below[count - 1]} ".startswith(f"{above[-1]} "):
+            return list(filter(None, [below[count - 1][len(above[-1]) + 1 :], *below[count:]]))
+    return below
 
 
-def read_captions(text: str, speakers: Mapping[str, str]) -> Conversation:
-    """`speakers` are the names that the user gave, each under its case-folded form."""
+def _are_names(names: list[str], captions: int, hints: Hints) -> bool:
+    """Whether most captions have a name in this place: their identifier, or a line above the speech."""
+    if hints.speakers:
+        return sum(name.casefold() in hints.speakers for name in names) > captions / 2
+    named = [name for name in names if is_plausible(name) and is_capitalised(name) and ":" not in name]
+    in_full = all(" " in name and not name.isupper() and name[-1].isalpha() for name in named)
+    return len(named) > 0.8 * captions and (len(set(named)) < len(named) or in_full)
+
+
+def read_captions(text: str, hints: Hints) -> Conversation:
     voiced = bool(_VOICE.search(text))
-    captions = list(_captions(_NO_VOICE.sub(f"<v {UNKNOWN_SPEAKER}>", text) if voiced else text))
-    headed = not voiced and _names_come_first([lines for *_, lines in captions])
+    captions = list(_captions(_NO_VOICE.sub(f"<v {UNKNOWN_SPEAKER}>" * voiced, text)))
+    bare = not (voiced or hints.labels)
+    headed = bare and _are_names([c.lines[0] for c in captions if len(c.lines) > 1], len(captions), hints)
+    if not headed:
+        _unroll(captions)
+    by_id = bare and _are_names([caption.id for caption in captions], len(captions), hints)
     rows: list[Piece] = []  # a line each, with an empty label where it names nobody
     firsts = []
-    for start, end, lines in captions:
+    for caption in captions:
         firsts.append(len(rows))
-        if headed and len(lines) > 1:
-            rows.append(Piece(lines[0], _plain(" ".join(lines[1:])), start, end))
-            continue
-        for line in lines:
-            parts = ["", *_VOICE.split(line)]
-            voices = zip(parts[::2], parts[1::2], strict=True)
-            rows += [Piece(_plain(name), _plain(said), start, end) for name, said in voices if name or said]
-    if not (voiced or headed):
-        _label(rows, firsts, speakers)
+        name = caption.lines.pop(0) if headed and len(caption.lines) > 1 else caption.id * by_id
+        for line in caption.lines:
+            parts = [name, *_VOICE.split(line)]
+            for voice, said in zip(parts[::2], parts[1::2], strict=True):
+                if voice or said:
+                    rows.append(
+                        Piece(html.unescape(voice), html.unescape(said).strip(), caption.start, caption.end)
+                    )
+    if not (voiced or headed or by_id):
+        _label(rows, firsts, hints)
     label = UNKNOWN_SPEAKER
     if not any(row.label for row in rows):
-        if len(speakers) != 1:
+        if len(hints.speakers) != 1:
             return Conversation([])
-        label = next(iter(speakers.values()))
+        label = next(iter(hints.speakers.values()))
     pieces = []
     for row in rows:
         piece = piece_of_speech(label := row.label or label, row.text, row.start, row.end)
@@ -78,21 +109,21 @@ def read_captions(text: str, speakers: Mapping[str, str]) -> Conversation:
     return Conversation(pieces)
 
 
-def _label(rows: list[Piece], firsts: list[int], speakers: Collection[str]) -> None:
-    for at, cue in find_cues([row.text for row in rows], speakers).items():
-        if not cue.header:
+def _label(rows: list[Piece], firsts: list[int], hints: Hints) -> None:
+    for at, cue in find_cues([row.text for row in rows], hints).items():
+        if cue.label and not cue.header:
             rows[at].label, rows[at].text = cue.label, cue.rest
     openings = [rows[at] for at in firsts if at < len(rows)]
     bare = [row for row in openings if not row.label]
     # Zoom labels every caption, with any name that a participant cared to type.
     typed = [row for row in bare if _has_typed_name(row.text)]
-    if not speakers and len(bare) < len(openings) / 2 and len(bare) - len(typed) < len(openings) / 5:
+    if not hints and len(bare) < len(openings) / 2 and len(bare) - len(typed) < len(openings) / 5:
         for row in typed:
             row.label, _, row.text = row.text.partition(": ")
     elif len(bare) == len(openings):
-        for row in bare:
-            if (found := _IN_BRACKETS.match(row.text)) and _is_voice(found[1]):
-                row.label, row.text = found[1], row.text[found.end() :]
+        for row in rows:
+            if (found := _IN_BRACKETS.match(row.text)) and _is_voice(found[1] or found[2]):
+                row.label, row.text = found[1] or found[2], row.text[found.end() :]
 
 
 def _has_typed_name(text: str) -> bool:
@@ -102,4 +133,4 @@ def _has_typed_name(text: str) -> bool:
 
 def _is_voice(name: str) -> bool:
     """ "[Ana] Hello" names a speaker, but "[Music] Hello" does not."""
-    return is_capitalised(name) and piece_of_speech("", f"[{name}] .").text != "."
+    return is_capitalised(name) and is_plausible(name)

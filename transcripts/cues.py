@@ -1,126 +1,170 @@
-"""Which lines open a speaker's piece: "Ana: ...", "**Ana:** ...", "[00:12] Ana: ..." or "Ana  0:12"."""
+"""Which lines open a speaker's piece. The file's own form of label is learnt from what recurs in it."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import pairwise, takewhile
 
 from folkmoot.records.text import words
+from folkmoot.transcripts import forms
+from folkmoot.transcripts.forms import Cue, Form, read_cue
 from folkmoot.transcripts.hansard import is_member
-from folkmoot.transcripts.labels import (
-    MAX_LABEL,
-    could_be_name,
-    is_capitalised,
-    is_office,
-    parse_label,
-    split_title,
-)
-from folkmoot.transcripts.lexicon import ROLES, WORD_NAMES
-from folkmoot.transcripts.pieces import CLOCK, seconds
+from folkmoot.transcripts.labels import could_be_name, is_capitalised, is_office, parse_label, split_title
+from folkmoot.transcripts.lexicon import ROLES, TITLES, WORD_NAMES
+from folkmoot.transcripts.pieces import is_noise
 
-_DATE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}[T, ]{1,2})?"
-_STAMP = rf"[\[(]?{_DATE}(?P<time>{CLOCK})(?: ?(?:-|–|-->) ?{CLOCK})?[\])]?"
-_LEADING_STAMP = re.compile(rf"[*_]{{0,2}}{_STAMP}[*_]{{0,2}}(?:\s{{1,4}}(?:[-–—|] )?|(?<=[\])])|$)")
-_TRAILING_STAMP = re.compile(
-    rf"(?:\s{{1,8}}(?:[-–—|•] )?|(?=[\[(])){_STAMP}[*_]{{0,2}}(?=:?$|:\s|:\*|\s\s|\t)"
-)
-_BRACKETED_STAMP = re.compile(rf"(?=[\[(]){_STAMP}(?<=[\])])\s*|(?P<bare>{CLOCK})(?:$|\t\s*|\s{{2,}})")
-_MARKUP = re.compile(r"(?:(?:>{1,2}|[-•–—]|\*(?= )|#{1,6}|\[\d{1,5}\]|\d{1,4}[.)](?= )) ?)?(?:\*\*|__|\*)?")
-_COLON = re.compile(r"：|:(?!//|\\)(?!(?<=\d:)\d\d)")
-_CHAT = re.compile(r"^From {1,2}(.{1,80}?)(?: {1,2}[Tt]o {1,2}.{1,80}?)? ?:")  # Zoom's saved chat
-_DATED = re.compile(
-    r"\b(?:19|20)\d\d\b.?$|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6} \d\d?,|,$"
-)
+Cues = dict[int, Cue]  # by line. One with no label is a line of a cover sheet, which is nobody's speech
+_SAMPLE = 1500  # lines from the start, and as many from the middle, on which the forms compete
+_DATED = re.compile(rf"\b(?:19|20)\d\d\b.?$|\b{forms.MONTH}[a-z]{{0,6}} \d\d?,|,$")
 _LEADERS = ("interviewer", "moderator", "facilitator")
 _SECTION = re.compile(
-    r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic) \w{1,3}"
+    r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic|question) \w{1,3}|q\d+"
+)
+_NAMED = re.compile(r"(?:M\.|MM\.|Mme) (?:l[ea] |l['’])\S+|The [A-Z]\w+(?: [A-Z]+)? pro tempore")
+_QUESTION_OR_ANSWER = re.compile(r"([QA])(?:\.\s+|\t\s*| {2,}| (?=[A-Z\d]))(?:\((?i:by) ([^()]{1,60})\) *)?")
+_EXAMINER = re.compile(
+    r"(?:[A-Z -]{0,40} )?B[Yy] ((?:M[RrSs]{1,2}|D[Rr])\.? [^:]{1,50}?)(?: ?\(.{1,20}\))?:?"
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Cue:
-    label: str
-    rest: str
-    time: float | None
-    markup: str  # the bullet or emphasis before the name
-    header: bool  # a name and a time, with no colon or with the speech below
+@dataclass(frozen=True)
+class Hints:
+    """What the user said of the labels."""
 
-    @property
-    def name(self) -> str:
-        return parse_label(self.label).name.casefold()
+    speakers: Mapping[str, str] = field(default_factory=dict)  # each under its case-folded form
+    labels: Sequence[str] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.speakers or self.labels)
 
 
 def is_section(label: str) -> bool:
     return bool(_SECTION.fullmatch(label.lower()))
 
 
-def split_stamp(line: str) -> tuple[float | None, str]:
-    found = _LEADING_STAMP.match(line)
-    return (seconds(found["time"]), line[found.end() :]) if found else (None, line)
-
-
-def _cue(line: str) -> Cue | None:
-    """Read a line as if it opened a piece, whatever the label."""
-    markup = marked[0] if (marked := _MARKUP.match(line)) else ""
-    time, line = split_stamp(line[len(markup) :])
-    if time is not None and (marked := _MARKUP.match(line)):
-        markup, line = marked[0] or markup, line[marked.end() :]
-    line = _CHAT.sub(r"\1:", line) if time is not None else line
-    colon = _COLON.search(line, 0, MAX_LABEL)
-    stamp = _TRAILING_STAMP.search(line[: MAX_LABEL if colon is None else colon.end() + 2])
-    if stamp and (colon is None or stamp.end() <= colon.start()):
-        label, rest, time = line[: stamp.start()], line[stamp.end() :], seconds(stamp["time"])
-        header = not rest.startswith(":") or not rest.strip(":* ")
-        rest = rest.removeprefix(":")
-    elif colon:
-        label, rest, header = line[: colon.start()], line[colon.end() :], False
-    elif time is not None and len(line) <= MAX_LABEL and not line.endswith((".", "?", "!", ",")):
-        label, rest, header = line, "", True
-    else:
-        return None
-    if emphasis := markup.lstrip(">-•–—#0123456789.)[] ").removeprefix("* "):
-        label = label.replace(emphasis, "")
-        rest = rest.removeprefix(emphasis)
-    label, rest = label.strip(), rest.strip()
-    if after := _BRACKETED_STAMP.match(rest) if time is None else None:
-        time, rest = seconds(after["time"] or after["bare"]), rest[after.end() :]
-        header = not rest
-    if label.startswith("[") and label.endswith("]"):
-        label = label[1:-1].strip()
-    return Cue(label, rest, time, re.sub(r"[\d\s]", "", markup), header) if label else None
-
-
-def _is_plausible(label: str) -> bool:
+@lru_cache(maxsize=4096)
+def is_plausible(label: str) -> bool:
     name = parse_label(label).name
     office = name.startswith("The ") and is_office(name) and not name.split()[-1].islower()
     return (could_be_name(name) or office or is_member(label)) and not (
-        is_section(name) or _DATED.search(name)
+        is_section(name) or _DATED.search(name) or is_noise(name)
     )
 
 
-def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int, Cue]:
-    """The cues by line. A label that is seen only once must look like a name, and like the other cues."""
-    cues = {at: cue for at, line in enumerate(lines) if line and (cue := _cue(line))}
-    if speakers:
-        return {at: cue for at, cue in cues.items() if cue.name in speakers}
-    plausible = {label for label in {cue.label for cue in cues.values()} if _is_plausible(label)}
-    cues = {at: cue for at, cue in cues.items() if cue.label in plausible}
+@lru_cache(maxsize=4096)
+def is_named(label: str) -> bool:
+    """Whether a label is written as a name is, perhaps after words of address: "El señor RUIZ"."""
+    name = parse_label(label).name
+    return (
+        is_capitalised(name) or bool(_NAMED.fullmatch(name)) or is_capitalised(re.sub(r" señora?", "", name))
+    )
+
+
+def read_all(lines: Sequence[str], form: Form) -> Cues:
+    return {at: cue for at, line in enumerate(lines) if line and (cue := read_cue(line, form))}
+
+
+def find_cues(lines: Sequence[str], hints: Hints) -> Cues:
+    if hints.labels:
+        cues = {at: cue for label in reversed(hints.labels) for at, cue in _given(lines, label).items()}
+        cues = {at: cues[at] for at in sorted(cues) if not hints.speakers or cues[at].name in hints.speakers}
+        return cues if any(map(forms.is_pattern, hints.labels)) else _with_testimony(lines, cues)
+    if hints.speakers:
+        return _of_speakers(lines, hints)
+    middle = max(len(lines) // 2, _SAMPLE)
+    sample = [*lines[:_SAMPLE], *lines[middle : middle + _SAMPLE]]
+    readings = {form: _learnt(sample, form) for form in forms.FORMS}
+    best = max(readings, key=lambda form: _worth(readings[form], form))
+    cues = readings[best] if len(sample) == len(lines) else _learnt(lines, best)
+    return _with_testimony(lines, cues)
+
+
+def _worth(cues: Cues, form: Form) -> int:
+    """Other marks are common in speech, so people must take turns under them, and outnumber the colons."""
+    uses = Counter(cue.name for cue in cues.values() if cue.label)
+    if form in (forms.COLON, forms.ANGLES):
+        return uses.total() * (3 if sum(count > 1 for count in uses.values()) > 1 else 1)
+    titled = form is forms.STOP and all(" " in name for name in uses)
+    return uses.total() if len(uses) > 1 and (titled or len(uses) < uses.total()) else -1
+
+
+def _given(lines: Sequence[str], label: str) -> Cues:
+    cues = read_all(lines, forms.given_form(label))
+    if forms.is_pattern(label):
+        return cues
+    uses = Counter(cue.name for cue in cues.values())
+    enclosed = not label.strip()[0].isalnum()
+    return {
+        at: cue
+        for at, cue in cues.items()
+        if is_plausible(cue.label) and not (label.endswith(".") and _runs_on(lines, at))
+        if is_named(cue.label) or enclosed or label.islower() or (uses[cue.name] > 1 and label[-1] != ".")
+    }
+
+
+def _of_speakers(lines: Sequence[str], hints: Hints) -> Cues:
+    """The lines that open with these names, in the form in which each name stands most often."""
+    names = "|".join(map(re.escape, sorted(hints.speakers.values(), key=len, reverse=True)))
+    any_mark = re.compile(rf"[^\w\s]{{0,3}} ?(?P<name>(?i:{names})(?: ?\([^()]*\))*) ?[^\w\s,'’?!]+(?!\w)")
+    mentioned = re.compile(names.replace(r"\ ", r"\s+"), re.IGNORECASE)
+    likely = [line if mentioned.search(line, 0, 300) else "" for line in lines]
+    best: dict[str, Cues] = {}
+    for form in (*forms.FORMS, any_mark):
+        found: dict[str, Cues] = {name: {} for name in hints.speakers}
+        for at, cue in read_all(likely, form).items():
+            if cue.name in found and not (form in (forms.STOP, any_mark) and _runs_on(lines, at)):
+                found[cue.name][at] = cue
+        best |= {name: cues for name, cues in found.items() if len(cues) > 2 * len(best.get(name, ()))}
+    return dict(sorted((at, cue) for cues in best.values() for at, cue in cues.items()))
+
+
+def _runs_on(lines: Sequence[str], at: int) -> bool:
+    """Whether a line only goes on with the sentence above it."""
+    above = lines[at - 1] if at else ""
+    return above.endswith(",") or (above[-1:].isalpha() and not above[-1].isupper())
+
+
+def _with_testimony(lines: Sequence[str], cues: Cues) -> Cues:
+    """Add a court's "Q." and "A.". The questions are those of the last "BY MS. RUIZ:"."""
+    asked = {at: found for at, line in enumerate(lines) if (found := _QUESTION_OR_ANSWER.match(line))}
+    marks = [found[1] for found in asked.values()] + [c.label for c in cues.values() if c.label in ("Q", "A")]
+    if "Q" not in marks or "A" not in marks:
+        return cues
+    examiner, answered, testimony = "Q", True, {}
+    witness = next((cue.label for cue in cues.values() if cue.name == "the witness"), "A")
+    for at, line in enumerate(lines):
+        cue, found = cues.get(at), asked.get(at)
+        if by := _EXAMINER.fullmatch(line):
+            examiner, cue = by[1], Cue("")
+        elif found and (found[1] == "Q" or not answered or found[0] != "A "):  # not "A Ford, I think"
+            examiner, cue = found[2] or examiner, Cue(found[1], line[found.end() :])
+        if cue and cue.label in ("Q", "A"):
+            answered, cue = cue.label == "A", replace(cue, label=examiner if cue.label == "Q" else witness)
+        if cue:
+            testimony[at] = cue
+    return testimony
+
+
+def _learnt(lines: Sequence[str], form: Form) -> Cues:
+    """The labels of one form. One that is seen only once must look like a name, and like the others."""
+    cues = read_all(lines, form)
+    logged = {at: c for at, c in cues.items() if c.logged and re.fullmatch(r'[^"“«„<]*\w[^"“«„]*', c.label)}
+    if len(logged) > 1 and 3 * len(logged) > sum(not cue.header for cue in cues.values()):
+        return logged
+    cues = {at: cue for at, cue in cues.items() if is_plausible(cue.label)}
+    if form is forms.STOP:
+        cues = _before_full_stops(lines, cues)
+    elif form is forms.BRACKETS:
+        cues = {at: cue for at, cue in cues.items() if is_named(cue.label)}
+    cover = _cover(cues)
+    cues = {at: cue for at, cue in cues.items() if at not in cover}
     if not cues:
         return {}
     uses = Counter(cue.name for cue in cues.values())
-    usual = [cue for cue in cues.values() if uses[cue.name] > 1] or list(cues.values())
-    (markup, header), _ = Counter((cue.markup, cue.header) for cue in usual).most_common(1)[0]
-    markups = {markup}
-    if len({cue.name for cue in usual if cue.markup == markup}) == 1:  # only one side is in bold
-        markups |= {cue.markup for cue in usual if cue.markup in ("", "**", "__")}
-    in_style = {
-        at: cue
-        for at, cue in cues.items()
-        if cue.header == header and (cue.markup in markups or _needs_no_style(cue))
-    }
-    habits = _Habits(lines, in_style, usual)
-    names = {cue.name for at, cue in in_style.items() if habits.fits(at, cue, uses[cue.name])}
+    habits = _Habits(lines, cues, uses)
+    names = {cue.name for at, cue in cues.items() if habits.fits(at, cue, uses[cue.name])}
     cues = {at: cue for at, cue in cues.items() if cue.name in names}
     # A cue with nothing after it would lose words, so there a label that is seen only once is speech.
     filled = [at for at, line in enumerate(lines) if line]
@@ -130,66 +174,117 @@ def find_cues(lines: Sequence[str], speakers: Collection[str] = ()) -> dict[int,
                 del cues[below]
             elif uses[cues[at].name] == 1:
                 del cues[at]
-    return cues
+    first = min(cues, default=len(lines))
+    return dict(sorted((cues | {at: Cue("") for at in cover if at > first}).items()))
 
 
-def _needs_no_style(cue: Cue) -> bool:
-    """Whether a cue is one whatever its bullet or emphasis: questions are numbered, and chairs are bold."""
-    titled = bool(split_title(cue.label)[0]) and cue.markup == "."
-    return cue.time is not None or titled or is_member(cue.label) or cue.name in _LEADERS
+def _before_full_stops(lines: Sequence[str], cues: Cues) -> Cues:
+    """Any short sentence has this form, so a label must open a paragraph, and "Okay." is not enough."""
+    cues = {
+        at: cue
+        for at, cue in cues.items()
+        if is_named(cue.label) and not _runs_on(lines, at) and not re.search(r"\d|^[IVX]+$", cue.name.upper())
+    }
+    if sum(not at or not lines[at - 1] for at in cues) > 0.8 * len(cues):
+        cues = {at: cue for at, cue in cues.items() if not at or not lines[at - 1]}
+    marked = {
+        at: cue
+        for at, cue in cues.items()
+        if " " in cue.label or cue.markup or (cue.label.isupper() and not cue.rest[:1].isdigit())
+        or re.match(r"\.\s?[-–—−]", lines[at][len(cue.label) :])
+    }  # fmt: skip
+    return marked if 2 * len(marked) > len(cues) or 2 * len(cues) < sum(map(bool, lines)) else cues
 
 
-def _is_caption(name: str, text: str) -> bool:
-    """Whether a line is a title or a credit: it is in Title Case, and no sentence."""
-    if " " not in text or not text[-1].isalnum() or text.isupper():
+def _cover(cues: Cues) -> set[int]:
+    """Titles and credits, such as "Clerk: Jo Marlow": in Title Case, where the others say sentences."""
+    captions = {at for at, cue in cues.items() if cue.time is None and _is_caption(cue.rest)}
+    spoken = [cue for at, cue in cues.items() if at not in captions]
+    if sum(not cue.rest[-1:].isalnum() for cue in spoken) <= 0.7 * len(spoken):
+        return set()
+    speakers = {cue.name for cue in spoken}
+    uses = Counter(cues[at].name for at in captions)
+    top = list(takewhile(captions.__contains__, cues))
+    return {
+        at
+        for at in captions
+        if (name := cues[at].name) in speakers and at in top[: len(top) * (len(top) > 1)]
+        or (name not in speakers and uses[name] > 1)
+        or (at in top and (len(top) > 1 or re.search(r" |\d", name + cues[at].rest[0]) or name in ROLES | TITLES))
+    }  # fmt: skip
+
+
+def _is_caption(text: str) -> bool:
+    if len(text) > 200 or " " not in text or not (text[-1].isalnum() or text[-1] == ")") or text.isupper():
         return False
     title_case = text.lower() != text and not any(word.islower() and len(word) > 3 for word in text.split())
-    return title_case and is_capitalised(text.split()[-1]) and (" " in name or name.lower() in ROLES)
+    return title_case and is_capitalised(text.split()[-1])
 
 
 class _Habits:
     """How this file writes its speakers' lines."""
 
-    def __init__(self, lines: Sequence[str], cues: dict[int, Cue], usual: list[Cue]) -> None:
+    def __init__(self, lines: Sequence[str], cues: Cues, uses: Counter[str]) -> None:
         self.lines = lines
-        most = 0.8 * len(usual)
-        self.capitals = sum(cue.label.isupper() and len(cue.label) > 2 for cue in usual) > most
-        self.lower_case = sum(cue.label.islower() for cue in usual) > len(usual) / 2
-        self.sentences = sum(not cue.rest[:1].islower() for cue in usual) > most
-        self.inline = sum(bool(cue.rest) for cue in usual) > most
-        self.punctuated = sum(not cue.rest[-1:].isalnum() for cue in usual) > most
-        recurring = {cue.name for cue in usual}
-        self.start = next((at for at, cue in cues.items() if cue.name in recurring), 0)
+        recurring = {at: cue for at, cue in cues.items() if uses[cue.name] > 1}
+        named = {at: cue for at, cue in (recurring or cues).items() if is_named(cue.label)}
+        if recurring and len({cue.name for cue in recurring.values()}) == 1 and not named:
+            named = {at: cue for at, cue in cues.items() if is_named(cue.label)}  # a phrase, not a speaker
+        usual = named if 3 * len(named) > len(recurring) else recurring or cues
+
+        def mostly(trait: Callable[[Cue], object], share: float = 0.8) -> bool:
+            return sum(map(bool, map(trait, usual.values()))) > share * len(usual)
+
+        (markup, self.header), _ = Counter((c.markup, c.header) for c in usual.values()).most_common(1)[0]
+        self.markups = {markup}
+        if len({cue.name for cue in usual.values() if cue.markup == markup}) == 1:  # only one side is in bold
+            self.markups |= {cue.markup for cue in usual.values() if cue.markup in ("", "**", "__")}
+        self.capitals = mostly(lambda cue: cue.label.isupper() and len(cue.label) > 2)
+        self.lower_case = mostly(lambda cue: cue.label.islower(), 0.5)
+        self.sentences = mostly(lambda cue: not cue.rest[:1].islower())
+        self.inline = mostly(lambda cue: cue.rest)
+        self.alone = mostly(lambda cue: not cue.rest, 0.6)
+        self.apart = sum(not at or not lines[at - 1] for at in usual) > 0.8 * len(usual)
         self.dense = len(cues) > 0.9 * sum(map(bool, lines))
+        self.openings = {tuple(cue.name.split()[:2]) for cue in recurring.values()}
         speech = " ".join(cues[at].rest if at in cues else line for at, line in enumerate(lines))
         self.everyday = set(words(" ".join(filter(str.islower, set(speech.split())))))
 
     def fits(self, at: int, cue: Cue, uses: int) -> bool:
         name = parse_label(cue.label).name
+        # Questions are numbered and chairs are bold, whatever the others are.
+        titled = bool(split_title(cue.label)[0]) and cue.markup == "."
+        any_markup = cue.time is not None or titled or is_member(cue.label) or cue.name in _LEADERS
+        if cue.header != self.header or not (cue.markup in self.markups or any_markup):
+            return False
         if is_member(cue.label):
             return True
-        if not (is_capitalised(name) or is_office(name)):
-            short = len(name.split()) <= 3
+        above = self.lines[at - 1] if at else ""
+        doubts = (
+            (self.capitals and not name.isupper())
+            + (self.alone and bool(cue.rest))
+            + (self.apart and bool(above))
+            + (
+                _runs_on(self.lines, at)
+                and (above[-1] == "," or self.apart or (len(above) > 60 and not self.dense))
+            )
+        )
+        addressed = tuple(cue.name.split()[:2]) in self.openings and is_capitalised(name.split()[-1])
+        if not (is_named(cue.label) or is_office(name) or (addressed and uses == 1)):
+            short = len(name.split()) <= 3 + addressed
             handle = " " not in name and name not in self.everyday
             if cue.time is not None or uses > 1:
-                return short and (cue.time is not None or handle or self.lower_case or not name.islower())
+                likely = handle or self.lower_case or not name.islower()
+                return short and (cue.time is not None or (likely and doubts < 1 + handle))
             if not (short and name.islower() and (self.lower_case or (self.dense and handle))):
                 return False
-        if uses == 1 and at < self.start and self.punctuated and _is_caption(name, cue.rest):
-            return False  # "Town Meeting: The High Street", or "Clerk: Jo Marlow"
-        if uses > 1 or cue.time is not None or cue.markup:
+        if cue.time is not None or cue.markup:
             return True
-        above = self.lines[at - 1] if at else ""
-        wrapped = above.endswith(",") or (above[-1:].islower() and len(above) > 60 and not self.dense)
+        lower_case, bare = self.sentences and cue.rest[:1].islower(), self.inline and not cue.rest
+        if uses > 1:
+            return doubts + (doubts and lower_case) < 2
         one_word = " " not in name and name.isalpha()
         everyday = one_word and len(name) > 1 and cue.name in self.everyday
-        doubts = (
-            (everyday and cue.name not in WORD_NAMES and cue.name not in ROLES) * 2
-            + (self.sentences and cue.rest[:1].islower()) * (2 if one_word else 1)
-            + (self.capitals and not name.isupper())
-            + (self.inline and not cue.rest) * 2
-            + wrapped
-            + (name.lower() == name.upper() and len(words(name)) > 5)
-            * 2  # a clause, in a script without case
-        )
-        return doubts < 2
+        clause = name.lower() == name.upper() and len(words(name)) > 5  # in a script without case
+        unlikely = (everyday and cue.name not in WORD_NAMES and cue.name not in ROLES) or bare or clause
+        return not unlikely and doubts + lower_case * (1 + one_word) < 2

@@ -1,16 +1,16 @@
-"""Text in which each piece opens with a cue: typed `Name: text`, Markdown, Otter, Rev, Teams and Zoom."""
+"""From a text's lines and cues to pieces of speech, without what is nobody's speech."""
 
 import re
-from collections.abc import Collection
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
-from folkmoot.transcripts.cues import find_cues, is_section, split_stamp
-from folkmoot.transcripts.hansard import is_member, is_procedure
-from folkmoot.transcripts.labels import has_party, parse_label
+from folkmoot.transcripts import hansard
+from folkmoot.transcripts.cues import Cues
+from folkmoot.transcripts.forms import Cue, split_stamp
 from folkmoot.transcripts.pieces import (
     CLOCK,
     Conversation,
-    Transcript,
+    Piece,
     is_direction,
     piece_of_speech,
     seconds,
@@ -18,45 +18,116 @@ from folkmoot.transcripts.pieces import (
 )
 
 _FURNITURE = re.compile(
-    rf"[-=_* ]{{3,}}|```\w*|[\[(]?{CLOCK}[\])]?:?|Transcribed by https://otter\.ai|Page \d+(?: of \d+)?|"
+    rf"[-=_* ]{{3,}}|```\w*|[\[(]?{CLOCK}[\])]?:?|Transcribed by https://otter\.ai|\([A-D]\)(?: +\([A-D]\))*|"
     r"(?:[*(]{0,2}[^\Wa-z]\S{0,30} ){1,5}(?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
     r"(?i:end of (?:transcript|recording)\.?)|PART \d+ OF \d+ ENDS.{0,15}|"
     rf"(?:Meeting|Transcription) ended after {CLOCK}.{{0,3}}|"
     r"This editable transcript was computer generated.*|AI-generated content may be incorrect\.?"
 )
-_HEADING = re.compile(r"#{1,6} .*")
+_HEADING = re.compile(
+    r"#{1,6} .*|\**(?:Agenda item|Item) \w{1,3}(?::.{0,70}[^.?!])?\**|"
+    r"(?:\w+ )?(?i:present|attendees|in attendance|apologies|absent): (?:[A-Z][^ ]*,? |and )+[A-Z][^ ]*"
+)
+_NO_MESSAGE = re.compile(
+    r'(?:Reacted to|Replying to|Removed an? .{1,12} reaction from) ["“].*["”](?: with .{1,12})?:?|'
+    r'[^"]{0,30}"[^"]{15,60}(?:\.\.\.|…)"[^".?!]{0,25}(?<=[^\w\s"])|'  # a reaction in another language
+    r"\u200e.*|<[^<>]{1,40}>|(?:This message was|You) deleted(?: this message)?\.?"  # WhatsApp's own words
+)
+_NOTICE = re.compile(r"(?:-[-!]-|\*{3}|===|-->|<--)\s")
+_QUESTION = re.compile(r"\**(?:(?P<said>Question |Q)\d{1,3}\b[.:)]?|\d{1,2}[.)])\** .{1,300}")
+# What follows one of these was handed in or printed afterwards.
+_ENDS_SPEECH = re.compile(r"[\[(](?:.*follows?:|Whereupon.*(?:adjourned|concluded|submitted).*)[\])]")
 _ENDS_SENTENCE = tuple('.?!…。”"')
 
 
-def read_dialogue(text: str, speakers: Collection[str] = ()) -> Transcript:
-    lines = [line.strip() for line in text.split("\n")]
-    cues = find_cues(lines, speakers)
-    parliament = any(has_party(parse_label(c.label)) and is_member(c.label) for c in set(cues.values()))
-    pieces = []
+def read_dialogue(lines: list[str], cues: Cues, *, headed: bool = False) -> Conversation:
+    """With `headed`, the names stand on lines of their own, and each line of speech is a paragraph."""
+    labels = {cue.label for cue in cues.values()}
+    parliament = any(map(hansard.is_member if headed else hansard.has_seat, labels))
+    above = [line for line in lines[: next(iter(cues), 0)] if line and not _FURNITURE.fullmatch(line)]
+    guided = any(map(_QUESTION.fullmatch, above[-1:]))  # the interviewer's questions have no label
+    above = [*takewhile(lambda line: not (parliament and hansard.opens_record(line, False)), above)]
+    conversation = Conversation([], *title_and_prose([x for x in above if not hansard.is_procedure(x)]))
+    names = {cue.name for cue in cues.values() if cue.label}
     for at, following in pairwise([*cues, len(lines)]):
         cue = cues[at]
-        below = (_speech(line, parliament) for line in lines[at + 1 : following])
-        said = _paragraphs([cue.rest, *(line for line in below if line is not None)])
-        if not said and following == at + 2:  # a direction is all that there is
-            said = lines[at + 1] if is_direction(lines[at + 1]) else ""
-        if said:
-            stamp_above = seconds(lines[at - 1]) if at and ":" in lines[at - 1][:6] else None
-            pieces.append(piece_of_speech(cue.label, said, stamp_above if cue.time is None else cue.time))
-    above = [line for line in lines[: next(iter(cues), 0)] if line and not _FURNITURE.fullmatch(line)]
-    timed = any(cue.header for cue in cues.values())
-    return Transcript("timed-text" if timed else "text", [Conversation(pieces, *title_and_prose(above))])
+        if cue.to.endswith(")") or cue.to.casefold() in names:
+            conversation.private += 1
+        elif cue.label:
+            block = _message(cue, lines[at + 1 : following]) if cue.logged else lines[at + 1 : following]
+            said = [*([] if _NO_MESSAGE.fullmatch(cue.rest) and cue.time is not None else [cue.rest]), *block]
+            if not cue.logged:
+                _drop_headings(said, parliament, guided)
+            time = cue.time if cue.time is not None else _time_near(lines, at, headed)
+            conversation.pieces += _pieces(cue.label, said, time, parliament, headed)
+    return conversation
 
 
-def _speech(line: str, parliament: bool) -> str | None:
-    """What is spoken in a line below a cue, or None if nothing is."""
-    if _FURNITURE.fullmatch(line) or _HEADING.fullmatch(line) or is_direction(line):
-        return None
-    if parliament and is_procedure(line):
-        return None
-    bare = line.strip("*")
-    if len(bare) < 80 and is_section(bare.partition(":")[0]) and bare.lower().startswith(("agenda", "item")):
-        return line if bare.endswith(_ENDS_SENTENCE) else None
-    return split_stamp(line)[1] if line.startswith(("[", "(")) else line
+def _time_near(lines: list[str], at: int, headed: bool) -> float | None:
+    """A time on a line of its own, next to a cue."""
+    near = [*filter(None, lines[at + 1 : at + 3])][:1] + [*filter(None, lines[max(at - 2, 0) : at])][-1:]
+    if headed:
+        return next((seconds(line) for line in near if hansard.TIME.fullmatch(line)), None)
+    return seconds(lines[at - 1]) if at and ":" in lines[at - 1][:6] else None
+
+
+def _message(cue: Cue, below: list[str]) -> Iterator[str]:
+    """In a chat, a stamp without a name starts a notice, such as that someone has joined."""
+    for line in below:
+        if split_stamp(line.lstrip("\u200e"))[0] is not None or _NOTICE.match(line):
+            return
+        if not _NO_MESSAGE.fullmatch(line) and not (cue.time is None and line.startswith("* ")):
+            yield line
+
+
+def _drop_headings(said: list[str], parliament: bool, guided: bool) -> None:
+    """What heads the next part comes after a finished sentence: "CROSS-EXAMINATION", "Question 2. Why?"."""
+    end = len(said)
+    while end > 1:
+        line, question = said[end - 1], _QUESTION.fullmatch(said[end - 1])
+        asked = question and (question["said"] or (guided and line.rstrip("*").endswith("?")))
+        capitals = line.isupper() and not line.endswith(_ENDS_SENTENCE) and not said[0].isupper()
+        heading = parliament and (hansard.is_heading(line) or hansard.is_procedure(line))
+        if line and not (asked or capitals or heading or is_direction(line)):
+            break
+        end -= 1
+        if asked and any(said[:end]):
+            del said[end:]
+    if said and said[end - 1].endswith((*".?!—]", "--")):
+        said[end:] = filter(hansard.gesture_by, said[end:])
+
+
+def _pieces(
+    label: str, said: list[str], time: float | None, parliament: bool, headed: bool
+) -> Iterator[Piece]:
+    kept: list[str] = []
+    closed = False
+    for line in said:
+        opening = not any(kept[:1])
+        if parliament and (gesture := hansard.gesture_by(line)):
+            yield from _piece(label, kept, time, headed)
+            yield Piece(*gesture, spoken=False)
+            kept, time, closed = [], None, False
+        elif _ENDS_SPEECH.fullmatch(line) or (parliament and hansard.opens_record(line, opening)):
+            closed = True
+        elif closed or (opening and not line) or (headed and hansard.TIME.fullmatch(line)):
+            continue
+        elif opening and (line is said[0] or is_direction(line)):
+            kept.append(line)
+        elif opening and headed and parliament:
+            kept.append(hansard.QUESTION_NUMBER.sub("", line))
+        elif not (is_direction(line) or _FURNITURE.fullmatch(line) or _HEADING.fullmatch(line)):
+            if not (parliament and hansard.is_procedure(line)):
+                kept.append(split_stamp(line)[2] if line.startswith(("[", "(")) else line)
+    yield from _piece(label, kept, time, headed)
+
+
+def _piece(label: str, lines: list[str], time: float | None, headed: bool) -> Iterator[Piece]:
+    if len(filled := list(filter(None, lines))) > 1 and is_direction(filled[0]) and not headed:
+        lines = lines[1:]
+    if text := "\n\n".join(filled) if headed else _paragraphs(lines):
+        gesture = hansard.GESTURE.match(text)
+        yield Piece(label, text, time, spoken=False) if gesture else piece_of_speech(label, text, time)
 
 
 def _paragraphs(lines: list[str]) -> str:
@@ -71,4 +142,4 @@ def _paragraphs(lines: list[str]) -> str:
             parts.append(" " if line[0].islower() and not parts[-1].endswith(_ENDS_SENTENCE) else gap)
         parts.append(line)
         gap = "\n"
-    return "".join(parts)
+    return "".join(parts).replace("\u200e", "").removesuffix("<This message was edited>")

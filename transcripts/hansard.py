@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
+from folkmoot.transcripts.forms import Cue
 from folkmoot.transcripts.labels import (
     MAX_LABEL,
     could_be_name,
@@ -14,17 +15,9 @@ from folkmoot.transcripts.labels import (
     parse_label,
     split_title,
 )
-from folkmoot.transcripts.pieces import (
-    CLOCK,
-    Conversation,
-    Piece,
-    is_direction,
-    piece_of_speech,
-    seconds,
-    title_and_prose,
-)
+from folkmoot.transcripts.pieces import CLOCK
 
-_TIME = re.compile(rf"{CLOCK}|\d{{1,2}}(?:[. ]\d\d)? ?(?:[ap]m|noon|midnight)")
+TIME = re.compile(rf"{CLOCK}|\d{{1,2}}(?:[. ]\d\d)? ?(?:[ap]m|noon|midnight)")
 _PAGE_FURNITURE = re.compile(
     r"Share(?: this specific contribution| a link to this .{0,40}| contribution .{0,30})?|Copy link.{0,60}|"
     r"(?:Toggle showing location of )?Column \d+\w{0,2}(?: ?is located here)?|.{0,20} : Column \d+\w{0,2}|"
@@ -50,19 +43,19 @@ _OPENS_RECORD = re.compile(
     r"(?:Moved|Asked|Tabled) by|Division(?: No\.)? \d+|The (?:House|Committee) divided.{0,40}|"
     r"(?:Resolved|Ordered),|\d+[A-Z]{0,3}: (?:After |Before )?(?:Clause|Schedule) \d.*"
 )
-_GESTURE = re.compile(r"(?:^| )(rose ?[—–-]{0,2}|indicated (?:assent|dissent)\.?)$")
+GESTURE = re.compile(r"(?:^| )(rose ?[—–-]{0,2}|indicated (?:assent|dissent)\.?)$")
 _MEMBERS = re.compile(
     r"(?:(?:several|some|an?) )?(?:hon\.? members?|noble lords?|noble baroness)", re.IGNORECASE
 )
 _OFFICE_HOLDER = re.compile(r"(?:The|Mr\.?|Madam) |(?:Deputy |Temporary )?(?:Chair|Speaker)$")
 _PEER = re.compile(r"The (?:Lord )?(?:Earl|Countess|Duke|Marquess|Bishop|Archbishop) of ")
-_QUESTION_NUMBER = re.compile(r"^[TQ]?\d{1,2}\.\s+(?=[A-Z])|\s*[(\[]\d{5,6}[)\]]$")
+QUESTION_NUMBER = re.compile(r"^[TQ]?\d{1,2}\.\s+(?=[A-Z])|\s*[(\[]\d{5,6}[)\]]$")
 _SENTENCE_END = tuple('.,:;?!—–-…”"’。？！')
 _DETAILS_ONLY = re.compile(r"(?:\((?:[A-Z][^()]{0,80}|in the Chair)\) ?){1,2}")
 
 
 def is_procedure(line: str) -> bool:
-    return bool(_PROCEDURE.fullmatch(line) or _PAGE_FURNITURE.fullmatch(line) or _TIME.fullmatch(line))
+    return bool(_PROCEDURE.fullmatch(line) or _PAGE_FURNITURE.fullmatch(line) or TIME.fullmatch(line))
 
 
 def is_member(line: str) -> bool:
@@ -73,7 +66,7 @@ def is_member(line: str) -> bool:
     if not _is_name(label.name):
         return bool(_MEMBERS.fullmatch(line))
     if label.office:
-        return line.endswith((")", "]")) and _is_heading(label.office)
+        return line.endswith((")", "]")) and is_heading(label.office)
     seated = has_party(label) and line.endswith((")", "]"))
     return seated or line.endswith("(in the Chair)") or bool(_MEMBERS.fullmatch(line))
 
@@ -82,11 +75,11 @@ def _is_name(name: str) -> bool:
     return could_be_name(name) and is_capitalised(name) and ":" not in name
 
 
-def _is_heading(line: str) -> bool:
+def is_heading(line: str) -> bool:
     words = line.split()
     return (
         len(line) <= MAX_LABEL
-        and line[0].isupper()
+        and line[:1].isupper()
         and not line.endswith(_SENTENCE_END)
         and not any(word.islower() and len(word) > 4 for word in words)
         and not words[-1].islower()
@@ -94,17 +87,17 @@ def _is_heading(line: str) -> bool:
 
 
 def _leads_to_speech(line: str) -> bool:
-    return line.endswith(_SENTENCE_END) or len(line) > 60 or bool(_TIME.fullmatch(line))
+    return line.endswith(_SENTENCE_END) or len(line) > 60 or bool(TIME.fullmatch(line))
 
 
 def _is_titled(name: str) -> bool:
     return bool(split_title(name)[0] or _PEER.match(name) or (_OFFICE_HOLDER.match(name) and is_office(name)))
 
 
-def _lines(text: str) -> list[str]:
+def _lines(untidy: list[str]) -> list[str]:
     """The lines without the web page's furniture. A run of empty lines becomes one."""
     lines = [""]
-    for raw in text.split("\n"):
+    for raw in untidy:
         line = " ".join(raw.split())
         if line.startswith(("#", "**")) and len(line) <= MAX_LABEL:
             line = line.strip("#* ")
@@ -127,7 +120,7 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
         return {at for at, name in shaped.items() if name.casefold() in speakers}
     certain = {at for at in shaped if is_member(lines[at])}
     known = {shaped[at] for at in certain}
-    named = {at for at, name in shaped.items() if _is_name(name) or (_is_titled(name) and _is_heading(name))}
+    named = {at for at, name in shaped.items() if _is_name(name) or (_is_titled(name) and is_heading(name))}
     uses = Counter(shaped[at] for at in named)
     certain |= {
         at
@@ -135,8 +128,8 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
         if shaped[at] in known or _is_titled(shaped[at]) or (uses[shaped[at]] > 1 and not known)
     }
     # Where names head their paragraphs, so may one that is seen only once. A heading stands apart.
-    opening = {at for at in named if not lines[at - 1] or _TIME.fullmatch(lines[at - 1])}
-    filled = [at for at, line in enumerate(lines) if line and not _TIME.fullmatch(line)]
+    opening = {at for at in named if not lines[at - 1] or TIME.fullmatch(lines[at - 1])}
+    filled = [at for at, line in enumerate(lines) if line and not TIME.fullmatch(line)]
     heads = {at for at, below in pairwise(filled) if at in opening and lines[at + 1] and below not in certain}
     first = min(certain, default=len(lines))
     if 2 * len(heads & certain) > len(certain):
@@ -148,56 +141,30 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
         if at in named and at > first and lines[above].endswith((".", "?", "!", "—"))
         if lines[below].endswith(_SENTENCE_END)
         and not is_procedure(lines[below])
-        and not _gesture_by(lines[below])
+        and not gesture_by(lines[below])
     }
 
 
-def read_hansard(text: str, speakers: Collection[str] = ()) -> Conversation:
-    lines = _lines(text)
-    headings = _speaker_lines(lines, speakers)
-    parliament = any(is_member(lines[at]) for at in headings)
-    speeches: list[tuple[str, float | None, list[str]]] = []
-    above: list[str] = []
-    said: list[str] = above
-    time = None
-    for at, line in enumerate(lines):
-        opening = bool(speeches) and said is speeches[-1][2] and not said
-        if _TIME.fullmatch(line):
-            if opening:
-                speeches[-1] = (speeches[-1][0], seconds(line), said)
-            else:
-                time = seconds(line)
-        elif at in headings and not _gesture_by(line):
-            speeches.append((line, time, said := []))
-            time = None
-        elif parliament and (gesture := _gesture_by(line)):
-            speaker = speeches[-1][0] if speeches else ""
-            speeches.append((gesture[0], None, [gesture[1]]))
-            speeches.append((speaker, None, said := []))
-        elif parliament and _OPENS_RECORD.fullmatch(line) and (not opening or line[0].isdigit()):
-            said = []
-        elif line and (opening or not (is_direction(line) or (parliament and is_procedure(line)))):
-            said.append(_QUESTION_NUMBER.sub("", line) if parliament and opening else line)
-            time = None
-    pieces = [_piece(label, time, said, parliament) for label, time, said in speeches if said and label]
-    return Conversation(pieces, *title_and_prose(above))
+def find_headings(untidy: list[str], speakers: Collection[str]) -> tuple[list[str], dict[int, Cue]]:
+    """The lines, and those of them that are a speaker's name."""
+    lines = _lines(untidy)
+    return lines, {
+        at: Cue(lines[at]) for at in sorted(_speaker_lines(lines, speakers)) if not gesture_by(lines[at])
+    }
 
 
-def _gesture_by(line: str) -> tuple[str, str] | None:
+def opens_record(line: str, opening: bool) -> bool:
+    return bool(_OPENS_RECORD.fullmatch(line)) and (not opening or line[0].isdigit())
+
+
+def has_seat(label: str) -> bool:
+    return has_party(parse_label(label)) and is_member(label)
+
+
+def gesture_by(line: str) -> tuple[str, str] | None:
     """Split "Several hon. Members rose—"."""
-    if len(line) <= MAX_LABEL and (found := _GESTURE.search(line)) and (who := line[: found.start()]):
+    if len(line) <= MAX_LABEL and (found := GESTURE.search(line)) and (who := line[: found.start()]):
         anyone = "—" in found[1] or found[1].startswith("indicated")
         if is_member(who) or (anyone and _is_name(who) and " " in who):
             return who, found[1]
     return None
-
-
-def _piece(label: str, time: float | None, said: list[str], parliament: bool) -> Piece:
-    # The next debate's heading comes after a finished sentence.
-    end = len(said)
-    while parliament and end > 1 and _is_heading(said[end - 1]):
-        end -= 1
-    text = "\n\n".join(said[:end] if said[end - 1].endswith((".", "?", "!", "—", "]")) else said)
-    return (
-        Piece(label, text, time, spoken=False) if _GESTURE.match(text) else piece_of_speech(label, text, time)
-    )

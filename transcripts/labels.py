@@ -20,6 +20,8 @@ _OFFICE = re.compile(
     r"lord president|privy seal|in waiting|moderator|facilitator)\b(?![ _]?\d)",
     re.IGNORECASE,
 )
+_AFTER_PRONOUNS = re.compile(r"(?<=\w) ?\((?i:s?he|they) ?/[\w/ ]{2,20}\).*")
+_PRONOUN = re.compile(r"\b(?:I|we|you|my|our|your|is|was|ich|wir|je|nous|vous)\b")
 _NOT_IN_NAMES = re.compile(r"[!?;“”\"=<>{}\[\]…。，、！？؟।]|://")
 
 
@@ -35,7 +37,11 @@ class Label:
 def parse_label(text: str) -> Label:
     """Split "The Minister (Ana Ruiz) (Lab)", "Ana Ruiz (Leeds) (Lab)" or "Ana (she/her)"."""
     text = tidy_name(text)
-    name = tidy_name(_BRACKETS.sub(" ", text)) or text
+    name = tidy_name(_BRACKETS.sub(" ", _AFTER_PRONOUNS.sub("", text))) or text
+    person, _, post = name.partition(", ")  # "Ana Ruiz, ministre de la santé"
+    named = " " in split_title(person)[1] and is_capitalised(person) and not is_office(person)
+    if named and post and not is_capitalised(post) and not _PRONOUN.search(post):
+        return Label(person, office=post.strip())
     notes = [note.strip() for note in _BRACKETS.findall(text) if note.strip()[:1].isupper()]
     party = notes.pop() if notes and (len(notes) > 1 or _PARTY.fullmatch(notes[-1])) else ""
     if len(notes) == 0 or (not party and "/" in notes[0]):

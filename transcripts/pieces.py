@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from folkmoot.transcripts.lexicon import NOT_SPEAKERS
 
 UNKNOWN_SPEAKER = "Unknown Speaker"
-CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,6})?(?: ?[AaPp][Mm]\b)?"
+CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,6})?(?: ?(?:[AaPp][Mm]\b|[AaPp]\. ?[Mm]\.))?"
 _PARTS = re.compile(r"(?:(\d{1,3}):)??(?:(\d{1,4}):)?(\d{1,13}(?:[.,]\d{1,9})?)s?")
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[.: ](\d\d))?(?::(\d\d))? ?([ap]m|noon|midnight)")
-_YEAR = 365 * 24 * 3600
+YEAR = 365 * 24 * 3600
 
 _NOISE = (
     r"(?:laugh(?:s|ter|ing)?|chuckles?|applause|cheers|cheering|inaudible|unintelligible|indistinct|"
     r"indiscernible|cross[- ]?talk|interruption|music|silence|pauses?|sighs?|coughs?|coughing|"
-    r"clears throat|noise|blank_audio|overlapping)"
+    r"clears throat|noise|blank_audio|overlapping|(?:applaudissements|aplausos|applausi)[^()]{0,150})"
 )
 _DEGREE = r"(?:(?:long|short|loud|general|background|audience|all|both|more) )?"
 _ASIDE = re.compile(
@@ -23,7 +23,7 @@ _ASIDE = re.compile(
     r"| ?\(\d\d:\d\d:\d\d\)",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(r"[*_]{0,2}(?:\[[^\[\]“\"]{1,300}\]|\(([^()“\"]{1,80})\))[*_]{0,2}")
+_BRACKETED = re.compile(r"[*_]{0,2}(?:\[[^\[\]“\"]{1,400}\]|\(([^()“\"]{1,600})\)\.?)[*_]{0,2}")
 _HAPPENS = re.compile(
     r"\b(?:leaves|left|enters|exits|joins|joined|arrives|nods|shrugs|recording|break|recess|adjourn\w*)\b",
     re.IGNORECASE,
@@ -48,6 +48,7 @@ class Conversation:
     title: str = ""
     preamble: str = ""  # prose above the first speaker
     id: str = ""
+    private: int = 0  # direct messages that were left out
 
 
 @dataclass
@@ -55,6 +56,7 @@ class Transcript:
     format: str
     conversations: list[Conversation] = field(default_factory=list)
     joint: str = "\n\n"  # between one speaker's consecutive pieces
+    doubt: str | None = None  # why this may be a misreading
 
 
 def piece_of_speech(label: str, text: str, start: float | None = None, end: float | None = None) -> Piece:
@@ -65,11 +67,18 @@ def piece_of_speech(label: str, text: str, start: float | None = None, end: floa
     return Piece(label, spoken, start, end)
 
 
+def is_noise(text: str) -> bool:
+    return bool(_ASIDE.fullmatch(f"[{text}]"))
+
+
 def is_direction(line: str) -> bool:
     """Whether a whole line is a stage direction. Round brackets may also hold a spoken aside."""
-    if not (found := _BRACKETED.fullmatch(line)) or _PERSONAL.search(line):
+    if not (found := _BRACKETED.fullmatch(line)):
         return False
-    return found[1] is None or bool(_ASIDE.search(line) or _HAPPENS.search(line))
+    if found[1] and re.search(r"[\]\w]: ", found[1]) and "[" in found[1]:
+        return True  # a heckle, as in "(Rita Falk [XYZ]: Why?)"
+    noted = found[1] is None or found[1][0].isupper() or _ASIDE.search(line) or _HAPPENS.search(line)
+    return bool(noted) and not _PERSONAL.search(line)
 
 
 def title_and_prose(above: list[str]) -> tuple[str, str]:
@@ -85,6 +94,8 @@ def title_and_prose(above: list[str]) -> tuple[str, str]:
 def seconds(stamp: str) -> float | None:
     """Read 1:02:03.5, 02:03, 123.5, 4.15 pm or an ISO date and time."""
     stamp = stamp.strip("[]() ").lower()
+    if stamp.endswith("m."):
+        stamp = re.sub(r"\. ?m\.", "m", stamp)
     if found := _PARTS.fullmatch(stamp):
         hours, minutes, rest = found.groups("0")
         return int(hours) * 3600 + int(minutes) * 60 + float(rest.replace(",", "."))
@@ -101,8 +112,8 @@ def seconds(stamp: str) -> float | None:
 def from_the_start(pieces: list[Piece]) -> list[Piece]:
     """Turn dates into seconds since the first piece."""
     first = min((piece.start for piece in pieces if piece.start is not None), default=0)
-    if first > _YEAR:
-        unit = 1000 if first > 1000 * _YEAR else 1  # milliseconds since 1970
+    if first > YEAR:
+        unit = 1000 if first > 1000 * YEAR else 1  # milliseconds since 1970
         for piece in pieces:
             piece.start, piece.end = (
                 None if time is None else round((time - first) / unit, 3) for time in (piece.start, piece.end)

@@ -1,12 +1,11 @@
 """Layouts that are written again as `Name: text`, so that the one reader of dialogue can take them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from folkmoot.transcripts.pieces import CLOCK
 from folkmoot.transcripts.spreadsheet import SPEAKER_COLUMNS
 
-_OTHER_MARK = re.compile(r"^([^\t\n]{1,60}?)(?:\t| [-–—] )", re.MULTILINE)  # in place of the colon
 _TABLE_ROW = re.compile(r"^\|(.*)\|[ \t]*$", re.MULTILINE)
 _IMAGE = re.compile(r"!\[[^\[\]\n]{0,200}\]\([^()\s]*\) ?")
 _LINKED_TIME = re.compile(rf"\[({CLOCK})\]\(https?:[^()\s]{{1,500}}\)")
@@ -35,10 +34,16 @@ def from_teams_pane(text: str) -> str:
     return _PANE_CUE.sub(cue, _PANE_HEADING.sub("", text))
 
 
-def with_colons(text: str) -> str:
-    """A tab or a dash after the name, or a Markdown table."""
-    rows = _TABLE_ROW.sub(lambda row: row_as_line(re.split(r"(?<!\\)\|", row[1])), text)
-    return rows if rows != text else _OTHER_MARK.sub(r"\1: ", text)
+def from_markdown_table(text: str) -> str:
+    """A table that is all of the dialogue, not one that somebody shows."""
+    rows, count = _TABLE_ROW.subn(lambda row: row_as_line(re.split(r"(?<!\\)\|", row[1])), text)
+    return rows if count and 2 * len(_TABLE_ROW.sub("", text)) < len(text) else text
+
+
+def with_breaks(text: str, speakers: Iterable[str]) -> str:
+    """Start a line wherever one of these speakers follows another within it."""
+    names = "|".join(map(re.escape, speakers))
+    return re.sub(rf"(?<=[.?!…)\]-]) +(?=(?:{names}): )", "\n", text) if names else text
 
 
 def row_as_line(cells: Sequence[str]) -> str:

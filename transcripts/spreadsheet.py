@@ -22,9 +22,9 @@ TEXT_COLUMNS = (
     *("text", "utterance", "speech", "transcript", "transcription", "content", "message", "dialogue"),
     *("statement", "contribution", "comment", "body", "sentence", "said", "words", "line"),
 )
-_START = ("start", "start time", "starttime", "begin", "timestamp", "time", "timecode", "minute")
-_END = ("end", "end time", "endtime", "stop")
-_CONVERSATION = ("conversation id", "conversation", "dialogue id", "meeting id", "session id", "debate id")
+START = ("start", "start time", "starttime", "begin", "timestamp", "time", "timecode", "minute")
+END = ("end", "end time", "endtime", "stop")
+CONVERSATION = ("conversation id", "conversation", "dialogue id", "meeting id", "session id", "debate id")
 
 
 def read_spreadsheet(path: Path, speaker_column: str | None, text_column: str | None) -> list[Conversation]:
@@ -32,7 +32,7 @@ def read_spreadsheet(path: Path, speaker_column: str | None, text_column: str | 
     table = read_table(path, [*chosen, *SPEAKER_COLUMNS, *TEXT_COLUMNS], required=False)
     speaker = _column(table, speaker_column, SPEAKER_COLUMNS, "speaker")
     text = _column(table, text_column, TEXT_COLUMNS, "text")
-    start, end, group = (table.find(*names) or "" for names in (_START, _END, _CONVERSATION))
+    start, end, group = (table.find(*names) or "" for names in (START, END, CONVERSATION))
     conversations: defaultdict[str, list[Piece]] = defaultdict(list)
     label, conversation = UNKNOWN_SPEAKER, ""
     for row in table.rows:

@@ -22,7 +22,7 @@ def command(
     format: Annotated[
         str | None,
         typer.Option(
-            help="text, timed-text, hansard, parlparse, vtt, srt, table, convokit or autogen. "
+            help="text, timed-text, hansard, parlparse, vtt, srt, table, json, convokit or autogen. "
             "Default: detected."
         ),
     ] = None,
@@ -30,8 +30,12 @@ def command(
         list[str] | None,
         typer.Option(help="A speaker's name; repeat it for each. No other label opens a turn."),
     ] = None,
-    speaker_column: Annotated[str | None, typer.Option(help="A table's column of speakers.")] = None,
-    text_column: Annotated[str | None, typer.Option(help="A table's column of speech.")] = None,
+    label: Annotated[
+        list[str] | None,
+        typer.Option(help="A label as the file has it, like '<ana>', or a pattern with (?P<name>...)."),
+    ] = None,
+    speaker_column: Annotated[str | None, typer.Option(help="The column or JSON key of speakers.")] = None,
+    text_column: Annotated[str | None, typer.Option(help="The column or JSON key of speech.")] = None,
     conversation: Annotated[
         str | None, typer.Option(help="Only this conversation of the file, by id or number.")
     ] = None,
@@ -48,6 +52,7 @@ def command(
         topic=topic,
         format=format,
         speakers=speaker or (),
+        labels=label or (),
         speaker_column=speaker_column,
         text_column=text_column,
         conversation=conversation,

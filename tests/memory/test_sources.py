@@ -5,9 +5,9 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from folkmoot.memory.documents import MAX_TEXT, read_document
 from folkmoot.memory.passages import passages
 from folkmoot.memory.sources import load_sources
+from folkmoot.records.documents import MAX_TEXT, read_document
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario

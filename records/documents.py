@@ -1,4 +1,4 @@
-"""Reading briefings: text, Markdown, PDF, Word and HTML."""
+"""Reading documents, for briefings and transcripts: text, Markdown, PDF, Word and HTML."""
 
 import warnings
 from pathlib import Path
@@ -11,6 +11,7 @@ MAX_BYTES = 50 * MEGABYTE
 MAX_TEXT = 3 * MEGABYTE  # about 1,000 pages
 
 _PLAIN = (".txt", ".text", ".md", ".markdown")
+_BLOCKS = "title h1 h2 h3 h4 h5 h6 p div li dt dd tr td th br pre blockquote section article".split()  # noqa: SIM905
 _FORMATS = {".pdf": "PDF", ".docx": "Word", ".html": "HTML", ".htm": "HTML"}
 
 
@@ -22,10 +23,10 @@ def check_document(path: Path) -> None:
         raise InputError(f"{path}: save a briefing as .txt, .md, .pdf, .docx or .html.")
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Path, page_break: str = "\n") -> str:
     check_document(path)
     kind = _FORMATS.get(path.suffix.lower())
-    text = _load(path, kind) if kind else read_text(path, MAX_TEXT)
+    text = _load(path, kind, page_break) if kind else read_text(path, MAX_TEXT)
     if not any(character.isalnum() for character in text):
         advice = " If it is a scan, run text recognition (OCR) on it first." if kind == "PDF" else ""
         raise InputError(f"{path}: there is no text in it.{advice}")
@@ -34,14 +35,14 @@ def read_document(path: Path) -> str:
     return text.strip()
 
 
-def _load(path: Path, kind: str) -> str:
+def _load(path: Path, kind: str, page_break: str) -> str:
     from xml.etree.ElementTree import ParseError
 
     from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*langchain-community", DeprecationWarning)
-        from langchain_community.document_loaders import BSHTMLLoader, Docx2txtLoader, PyPDFLoader
+        from langchain_community.document_loaders import Docx2txtLoader, PyPDFLoader
     try:
         if kind == "PDF":
             pages, size = [], 0
@@ -49,20 +50,29 @@ def _load(path: Path, kind: str) -> str:
                 pages.append(page.page_content)
                 if (size := size + len(page.page_content)) > MAX_TEXT:
                     raise _too_long(path)
-            return "\n".join(pages)
+            return page_break.join(pages)
         if kind == "Word":
             with ZipFile(path) as archive:
                 if archive.getinfo("word/document.xml").file_size > MAX_BYTES:
                     raise _too_long(path)
             return Docx2txtLoader(path).load()[0].page_content
-        read_text(path, MAX_BYTES)  # for its advice on other encodings
-        return BSHTMLLoader(path, open_encoding="utf-8-sig", get_text_separator=" ").load()[0].page_content
+        return _html_text(read_text(path, MAX_BYTES))
     except (FileNotDecryptedError, DependencyError):
         raise InputError(f"{path}: it is encrypted. Save a copy without a password.") from None
     except (PyPdfError, BadZipFile, ParseError, KeyError, ValueError) as error:
         raise InputError(f"{path}: this cannot be read as {kind} ({error}). Save it again.") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _html_text(html: str) -> str:
+    """Each block on lines of its own, which LangChain's loader cannot do without breaking at every tag."""
+    from bs4 import BeautifulSoup
+
+    page = BeautifulSoup(html, "lxml")
+    for element in page.find_all(_BLOCKS):
+        element.append({"br": "\n", "td": "\t", "th": "\t"}.get(element.name, "\n\n"))
+    return page.get_text()
 
 
 def _too_long(path: Path) -> InputError:
