@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
@@ -14,6 +14,7 @@ from folkmoot.transcripts.hansard import is_member
 from folkmoot.transcripts.labels import could_be_name, is_capitalised, is_office, parse_label, split_title
 from folkmoot.transcripts.lexicon import ROLES, TITLES, WORD_NAMES
 from folkmoot.transcripts.pieces import is_noise
+from folkmoot.transcripts.testimony import find_testimony
 
 Cues = dict[int, Cue]  # by line. One with no label is a line of a cover sheet, which is nobody's speech
 _SAMPLE = 1500  # lines from the start, and as many from the middle, on which the forms compete
@@ -23,10 +24,6 @@ _SECTION = re.compile(
     r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic|question) \w{1,3}|q\d+"
 )
 _NAMED = re.compile(r"(?:M\.|MM\.|Mme) (?:l[ea] |l['’])\S+|The [A-Z]\w+(?: [A-Z]+)? pro tempore")
-_QUESTION_OR_ANSWER = re.compile(r"([QA])(?:\.\s+|\t\s*| {2,}| (?=[A-Z\d]))(?:\((?i:by) ([^()]{1,60})\) *)?")
-_EXAMINER = re.compile(
-    r"(?:[A-Z -]{0,40} )?B[Yy] ((?:M[RrSs]{1,2}|D[Rr])\.? [^:]{1,50}?)(?: ?\(.{1,20}\))?:?"
-)
 
 
 @dataclass(frozen=True)
@@ -67,27 +64,34 @@ def read_all(lines: Sequence[str], form: Form) -> Cues:
 
 
 def find_cues(lines: Sequence[str], hints: Hints) -> Cues:
+    if hints.speakers and not hints.labels:
+        return _of_speakers(lines, hints)
+    testimony = {} if any(map(forms.is_pattern, hints.labels)) else find_testimony(lines)
+    lines = ["." if at in testimony else line for at, line in enumerate(lines)]
     if hints.labels:
         cues = {at: cue for label in reversed(hints.labels) for at, cue in _given(lines, label).items()}
-        cues = {at: cues[at] for at in sorted(cues) if not hints.speakers or cues[at].name in hints.speakers}
-        return cues if any(map(forms.is_pattern, hints.labels)) else _with_testimony(lines, cues)
-    if hints.speakers:
-        return _of_speakers(lines, hints)
-    middle = max(len(lines) // 2, _SAMPLE)
-    sample = [*lines[:_SAMPLE], *lines[middle : middle + _SAMPLE]]
-    readings = {form: _learnt(sample, form) for form in forms.FORMS}
-    best = max(readings, key=lambda form: _worth(readings[form], form))
-    cues = readings[best] if len(sample) == len(lines) else _learnt(lines, best)
-    return _with_testimony(lines, cues)
+        cues = {at: cue for at, cue in cues.items() if not hints.speakers or cue.name in hints.speakers}
+    else:
+        middle = max(len(lines) // 2, _SAMPLE)
+        sample = [*lines[:_SAMPLE], *lines[middle : middle + _SAMPLE]]
+        readings = {form: _learnt(sample, form) for form in forms.FORMS}
+        best = max(readings, key=lambda form: _worth(readings[form], form))
+        cues = readings[best] if len(sample) == len(lines) else _learnt(lines, best)
+    if testimony:  # "APPEARANCES:" and the like have nothing beside them
+        cues = {at: cue for at, cue in cues.items() if cue.rest or at > min(testimony)} | testimony
+    return dict(sorted(cues.items()))
 
 
 def _worth(cues: Cues, form: Form) -> int:
     """Other marks are common in speech, so people must take turns under them, and outnumber the colons."""
     uses = Counter(cue.name for cue in cues.values() if cue.label)
-    if form in (forms.COLON, forms.ANGLES):
+    if any(cue.logged for cue in cues.values()):
+        return 100 * uses.total()
+    if form is forms.COLON:
         return uses.total() * (3 if sum(count > 1 for count in uses.values()) > 1 else 1)
     titled = form is forms.STOP and all(" " in name for name in uses)
-    return uses.total() if len(uses) > 1 and (titled or len(uses) < uses.total()) else -1
+    titled &= len(uses) > 1 or any(cue.label.split()[-1].isupper() for cue in cues.values() if cue.label)
+    return uses.total() if titled or 1 < len(uses) < uses.total() else -1
 
 
 def _given(lines: Sequence[str], label: str) -> Cues:
@@ -99,7 +103,9 @@ def _given(lines: Sequence[str], label: str) -> Cues:
     return {
         at: cue
         for at, cue in cues.items()
-        if is_plausible(cue.label) and not (label.endswith(".") and _runs_on(lines, at))
+        if is_plausible(cue.label)
+        and ":" not in cue.name
+        and not (label.endswith(".") and _runs_on(lines, at))
         if is_named(cue.label) or enclosed or label.islower() or (uses[cue.name] > 1 and label[-1] != ".")
     }
 
@@ -121,36 +127,18 @@ def _of_speakers(lines: Sequence[str], hints: Hints) -> Cues:
 
 
 def _runs_on(lines: Sequence[str], at: int) -> bool:
-    """Whether a line only goes on with the sentence above it."""
+    """Whether a line only goes on with the sentence above it, for want of room there."""
     above = lines[at - 1] if at else ""
-    return above.endswith(",") or (above[-1:].isalpha() and not above[-1].isupper())
-
-
-def _with_testimony(lines: Sequence[str], cues: Cues) -> Cues:
-    """Add a court's "Q." and "A.". The questions are those of the last "BY MS. RUIZ:"."""
-    asked = {at: found for at, line in enumerate(lines) if (found := _QUESTION_OR_ANSWER.match(line))}
-    marks = [found[1] for found in asked.values()] + [c.label for c in cues.values() if c.label in ("Q", "A")]
-    if "Q" not in marks or "A" not in marks:
-        return cues
-    examiner, answered, testimony = "Q", True, {}
-    witness = next((cue.label for cue in cues.values() if cue.name == "the witness"), "A")
-    for at, line in enumerate(lines):
-        cue, found = cues.get(at), asked.get(at)
-        if by := _EXAMINER.fullmatch(line):
-            examiner, cue = by[1], Cue("")
-        elif found and (found[1] == "Q" or not answered or found[0] != "A "):  # not "A Ford, I think"
-            examiner, cue = found[2] or examiner, Cue(found[1], line[found.end() :])
-        if cue and cue.label in ("Q", "A"):
-            answered, cue = cue.label == "A", replace(cue, label=examiner if cue.label == "Q" else witness)
-        if cue:
-            testimony[at] = cue
-    return testimony
+    if not above.endswith(",") and (not above[-1:].isalpha() or above[-1].isupper()):
+        return False
+    width = max(45, *(len(line.encode()) for line in lines[max(at - 15, 0) : at + 15]))
+    return width < 130 and len(f"{above} {lines[at].split()[0]}".encode()) > 0.8 * width
 
 
 def _learnt(lines: Sequence[str], form: Form) -> Cues:
     """The labels of one form. One that is seen only once must look like a name, and like the others."""
     cues = read_all(lines, form)
-    logged = {at: c for at, c in cues.items() if c.logged and re.fullmatch(r'[^"“«„<]*\w[^"“«„]*', c.label)}
+    logged = {at: c for at, c in cues.items() if c.logged and re.fullmatch(r'(?=.*\w)[^"“«„<\t]+', c.label)}
     if len(logged) > 1 and 3 * len(logged) > sum(not cue.header for cue in cues.values()):
         return logged
     cues = {at: cue for at, cue in cues.items() if is_plausible(cue.label)}
@@ -200,18 +188,24 @@ def _cover(cues: Cues) -> set[int]:
     """Titles and credits, such as "Clerk: Jo Marlow": in Title Case, where the others say sentences."""
     captions = {at for at, cue in cues.items() if cue.time is None and _is_caption(cue.rest)}
     spoken = [cue for at, cue in cues.items() if at not in captions]
-    if sum(not cue.rest[-1:].isalnum() for cue in spoken) <= 0.7 * len(spoken):
+    if 4 * len(captions) > len(cues) and sum(not c.rest[-1:].isalnum() for c in spoken) <= 0.7 * len(spoken):
         return set()
     speakers = {cue.name for cue in spoken}
     uses = Counter(cues[at].name for at in captions)
-    top = list(takewhile(captions.__contains__, cues))
-    return {
-        at
-        for at in captions
-        if (name := cues[at].name) in speakers and at in top[: len(top) * (len(top) > 1)]
-        or (name not in speakers and uses[name] > 1)
-        or (at in top and (len(top) > 1 or re.search(r" |\d", name + cues[at].rest[0]) or name in ROLES | TITLES))
-    }  # fmt: skip
+    spoken_often = {name for name, count in Counter(cue.name for cue in spoken).items() if count > 1}
+    top = {
+        *takewhile(lambda at: at in captions or not (cues[at].rest or cues[at].name in spoken_often), cues)
+    }
+
+    def is_credit(at: int, name: str) -> bool:
+        if at not in top:
+            return name not in speakers and uses[name] > 1
+        formal = re.search(r" |\d", name + cues[at].rest[0]) or name in ROLES or name in TITLES
+        if name in speakers:
+            return name in ROLES and len(top) > 1  # "Interviewer: Jo Marlow"
+        return len(top) > 1 or uses[name] > 1 or bool(formal)  # not "Eva: Hi Ana"
+
+    return {at for at in captions if is_credit(at, cues[at].name)}
 
 
 def _is_caption(text: str) -> bool:
@@ -260,14 +254,9 @@ class _Habits:
         if is_member(cue.label):
             return True
         above = self.lines[at - 1] if at else ""
-        doubts = (
-            (self.capitals and not name.isupper())
-            + (self.alone and bool(cue.rest))
-            + (self.apart and bool(above))
-            + (
-                _runs_on(self.lines, at)
-                and (above[-1] == "," or self.apart or (len(above) > 60 and not self.dense))
-            )
+        doubts = (self.capitals and not name.isupper()) + (self.alone and bool(cue.rest))
+        doubts += (self.apart and bool(above)) + (
+            above.endswith(",") or (_runs_on(self.lines, at) and (self.apart or not self.dense))
         )
         addressed = tuple(cue.name.split()[:2]) in self.openings and is_capitalised(name.split()[-1])
         if not (is_named(cue.label) or is_office(name) or (addressed and uses == 1)):

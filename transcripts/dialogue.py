@@ -18,7 +18,7 @@ from folkmoot.transcripts.pieces import (
 )
 
 _FURNITURE = re.compile(
-    rf"[-=_* ]{{3,}}|```\w*|[\[(]?{CLOCK}[\])]?:?|Transcribed by https://otter\.ai|\([A-D]\)(?: +\([A-D]\))*|"
+    rf"[-=_* ]{{3,}}|```\w*|[\[(]?{CLOCK}[\])]?:?|Transcribed by https://otter\.ai|"
     r"(?:[*(]{0,2}[^\Wa-z]\S{0,30} ){1,5}(?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
     r"(?i:end of (?:transcript|recording)\.?)|PART \d+ OF \d+ ENDS.{0,15}|"
     rf"(?:Meeting|Transcription) ended after {CLOCK}.{{0,3}}|"
@@ -116,9 +116,10 @@ def _pieces(
             kept.append(line)
         elif opening and headed and parliament:
             kept.append(hansard.QUESTION_NUMBER.sub("", line))
+        elif parliament and hansard.is_procedure(line):
+            continue
         elif not (is_direction(line) or _FURNITURE.fullmatch(line) or _HEADING.fullmatch(line)):
-            if not (parliament and hansard.is_procedure(line)):
-                kept.append(split_stamp(line)[2] if line.startswith(("[", "(")) else line)
+            kept.append(split_stamp(line)[2] if line.startswith(("[", "(")) else line)
     yield from _piece(label, kept, time, headed)
 
 

@@ -5,8 +5,8 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from folkmoot.transcripts.cues import is_named, is_plausible, read_all
-from folkmoot.transcripts.forms import FORMS, STOP
+from folkmoot.transcripts.cues import Cues, is_named, is_plausible, read_all
+from folkmoot.transcripts.forms import FORMS, STOP, example_of
 from folkmoot.transcripts.hansard import is_member
 from folkmoot.transcripts.labels import parse_label, split_title
 from folkmoot.transcripts.pieces import Piece
@@ -19,20 +19,24 @@ _WITHIN_LINE = re.compile(
 )
 
 
-def doubt(pieces: list[Piece], above: list[str], *, logged: bool = False) -> str | None:
-    """The first reason to distrust these pieces, with the lines that show it and the option that settles it."""
-    return next(_doubts(pieces, [line for line in above if line], logged), None)
+def doubt(pieces: list[Piece], lines: list[str], cues: Cues) -> str | None:
+    """The first reason to distrust these pieces, with its lines and the option that settles it."""
+    return next(_doubts(pieces, lines, cues), None) if pieces else None
 
 
-def _doubts(pieces: list[Piece], above: list[str], logged: bool) -> Iterator[str]:
+def _doubts(pieces: list[Piece], lines: list[str], cues: Cues) -> Iterator[str]:
+    first = next(at for at, cue in cues.items() if cue.label)
+    above = list(filter(None, lines[:first]))
     turns = Counter(parse_label(piece.label).name for piece in pieces)
     firsts = {parse_label(piece.label).name: f"{piece.label}: {piece.text}" for piece in reversed(pieces)}
     spoken = [line for piece in pieces[:_SAMPLE] for line in piece.text.split("\n")][:_SAMPLE]
     if sum(map(len, above)) > max(1000, sum(len(piece.text) for piece in pieces)):
         yield _shown("most of its text stands above the first speaker", above[len(above) // 2 :], _BY_LABEL)
-    if logged:  # a program wrote the labels, and what people paste into a chat is theirs
+    if cues[first].logged:  # a program wrote the labels, and what people paste into a chat is theirs
         return
-    yield from _passed_over(pieces, [*above[-_SAMPLE:], *spoken], turns)
+    yield from _passed_over(
+        pieces, [*above[-_SAMPLE:], *spoken], turns, example_of(cues[first].label, lines[first])
+    )
     odd = [
         name for name in turns if re.match(r"\d+ \D", name) or (name.count(" ") > 2 and not _is_name(name))
     ]
@@ -41,8 +45,12 @@ def _doubts(pieces: list[Piece], above: list[str], logged: bool) -> Iterator[str
     once = [name for name, count in turns.items() if count == 1]
     crowd = len(turns) >= _CROWD and len(once) > 0.9 * len(turns)
     unbroken = len(once) == len(turns) and sum(map(bool, spoken)) > 30 * len(turns)
-    people = any(split_title(piece.label)[0] for piece in pieces) and all(not p.text[-1].isalnum() for p in pieces)
-    if (unbroken or (crowd and not people)) and not any(is_member(p.label) or p.start is not None for p in pieces):
+    people = any(split_title(piece.label)[0] for piece in pieces) and all(
+        not p.text[-1].isalnum() for p in pieces
+    )
+    if (unbroken or (crowd and not people)) and not any(
+        is_member(p.label) or p.start is not None for p in pieces
+    ):
         problem = f"{len(once)} of its {len(turns)} speakers speak only once, so they may be headings"
         yield _shown(problem, map(firsts.__getitem__, once), _BY_NAME)
 
@@ -51,7 +59,7 @@ def _is_name(name: str) -> bool:
     return is_named(name) or not name.split()[-1].islower()
 
 
-def _passed_over(pieces: list[Piece], lines: list[str], turns: Counter[str]) -> Iterator[str]:
+def _passed_over(pieces: list[Piece], lines: list[str], turns: Counter[str], own: str) -> Iterator[str]:
     def recurring(labels: list[tuple[str, str]]) -> list[tuple[str, str]]:
         names = Counter(parse_label(label).name for label, _ in labels)
         found = [
@@ -65,13 +73,11 @@ def _passed_over(pieces: list[Piece], lines: list[str], turns: Counter[str]) -> 
 
     for form in FORMS:
         cues = read_all(lines, form)
-        opening = {at: c for at, c in cues.items() if form is not STOP or not at or not lines[at - 1]}
-        if found := recurring([(c.label, lines[at]) for at, c in opening.items() if c.rest and not c.markup]):
-            marks = (form.match(line) for _, line in found)
-            example = next((mark[0].strip(" ") for mark in marks if mark), found[0][0] + ":")
-            advice = (
-                f"If they open turns, give --label {shlex.quote(example)}, and a --label for each other form."
-            )
+        if form is STOP:  # any name may end a sentence
+            cues = {at: c for at, c in cues.items() if not at or not lines[at - 1] or c.label in turns}
+        if found := recurring([(c.label, lines[at]) for at, c in cues.items() if c.rest and not c.markup]):
+            examples = (own, example_of(*found[0]))
+            advice = f"If they open turns, give {' '.join(f'--label {shlex.quote(x)}' for x in examples)}."
             yield _shown("labels that recur were read as speech", (line for _, line in found), advice)
     within = [
         (x[1], line[x.start() : x.start() + 100]) for line in lines for x in _WITHIN_LINE.finditer(line)

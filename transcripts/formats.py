@@ -117,8 +117,7 @@ def _read_prose(lines: list[str], format: str | None, hints: Hints) -> Transcrip
         if headed := len(headings) + members > len(cues) and not (members and cues and format == "text"):
             lines, cues, found = tidied, headings, "hansard" if members or format == "hansard" else "text"
     conversation = read_dialogue(lines, cues, headed=headed)
-    above = lines[: next(iter(cues), 0)]
-    return Transcript(found, [conversation], doubt=doubt(conversation.pieces, above, logged=logged))
+    return Transcript(found, [conversation], doubt=doubt(conversation.pieces, lines, cues))
 
 
 def _has_table_header(text: str) -> bool:

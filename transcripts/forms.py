@@ -38,7 +38,7 @@ Form = re.Pattern[str]  # matches a label and its marks, with the speaker in the
 COLON = re.compile(rf"(?P<name>.{{0,{MAX_LABEL}}}?)(?:：|:(?!//|\\)(?!(?<=\d:)\d\d))")
 ANGLES = re.compile(r"<(?P<name> ?[^\s<>/]{1,40})>(?:\s|$)")
 STOP = re.compile(rf"(?P<name>{_UP_TO_STOP})\.(?P<dash>\s?[-–—−]\s?)?(?(dash)|[*_]{{0,2}}\s+)(?=\S)")
-GAP = re.compile(r"(?P<name>[^\t:\u3000]{1,60}?)(?:\t|\u3000| {2,}| \| )")
+GAP = re.compile(r"(?P<name>[^\t:\u3000]{1,60}?)(?<![.,\s])(?:\t|\u3000| {2,}| \| )(?!\s*:)")
 DASH = re.compile(r"(?P<name>[^\t:]{1,60}?) (?:[-–—]|--) ")
 BRACKETS = re.compile(
     r"(?:\[|(?P<round>\()|【)(?P<name>[^\[\]()【】]{1,60})(?<!\.)[\])】](?(round)$|(?![(:]))"
@@ -73,7 +73,7 @@ def split_stamp(line: str) -> tuple[float | None, bool, str]:
 
 @lru_cache(maxsize=8192)  # each form is tried on the same lines
 def _bare(line: str) -> tuple[str, float | None, bool, str]:
-    markup = marked[0] if (marked := _MARKUP.match(line)) else ""
+    markup = marked[0] if (marked := _MARKUP.match(line)) and not re.match(_DAY, line) else ""
     time, dated, line = split_stamp(line[len(markup) :])
     if time is not None and (marked := _MARKUP.match(line)):
         markup, line = marked[0] or markup, line[marked.end() :]
@@ -83,10 +83,10 @@ def _bare(line: str) -> tuple[str, float | None, bool, str]:
 def read_cue(whole: str, form: Form) -> Cue | None:
     """Read a line as if it opened a piece, whatever the label."""
     markup, time, dated, line = _bare(whole)
-    if form is COLON and time is not None and (found := _ADDRESSED.match(line)):
-        if found["to"] or line.startswith("From") or found[0].endswith(" :"):  # not "Van Dyke:"
-            return Cue(found["name"], line[found.end() :].strip(), time, logged=True, to=found["to"] or "")
-    found = form.match(line) or (None if form is COLON or form in FORMS else form.match(line := whole))
+    found = _ADDRESSED.match(line) if form is COLON and time is not None else None
+    if found and (found["to"] or line.startswith("From") or found[0].endswith(" :")):  # not "Van Dyke:"
+        return Cue(found["name"], line[found.end() :].strip(), time, logged=True, to=found["to"] or "")
+    found = form.match(line) or (None if form in FORMS else form.match(line := whole))
     stamp = form is COLON and _TRAILING_STAMP.search(line[: found.end() + 2 if found else MAX_LABEL])
     if stamp and (found is None or stamp.end() <= found.end("name")):
         label, rest, time = line[: stamp.start()], line[stamp.end() :], seconds(stamp["time"])
@@ -130,14 +130,21 @@ def given_form(label: str) -> Form:
         raise InputError(
             f"--label '{label}' has no name in it. Give a label as the file has it, like 'Ana:'."
         )
-    before, after = label[: slot.start()].lstrip(), label[slot.end() :].rstrip()
+    before, after = label[: slot.start()].lstrip(), label[slot.end() :]
     if "(" in slot[0] and after.startswith(")"):
         after = after[1:]
+    gap, after = after not in ("", " "), after.strip()
     name = _UP_TO_STOP if after.startswith(".") else ".{1,100}?"
     capitals = slot[0] != "NAME" and slot[0].split()[-1].isupper() and len(slot[0]) > 1
     before, after = (re.sub(r"(\d+)|(?:\\\s)+", _any_such, re.escape(marks)) for marks in (before, after))
-    end = "$" if not after else r"(?=\s+\S)" if after == r"\." else ""
+    end = (r"(?:\s\s|[\t\u3000])" if gap else "$") if not after else r"(?=\s+\S)" if after == r"\." else ""
     return re.compile(rf"{before}(?P<name>{name}){'(?<![a-z])' * capitals} ?{after}{end}")
+
+
+def example_of(label: str, line: str) -> str:
+    """A label with the marks that its line gives it, as `given_form` takes it."""
+    found = re.search(rf"[<\[(]?{re.escape(label)}(?: ?[^\w\s*]+|\s\s|[\t\u3000])?", line)
+    return found[0] if found else f"{label}:"
 
 
 def _any_such(found: re.Match[str]) -> str:

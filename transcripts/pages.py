@@ -7,13 +7,19 @@ from itertools import pairwise
 from folkmoot.transcripts.pieces import CLOCK
 
 _LINE_NUMBERS = (
-    re.compile(rf"\s*(?:{CLOCK}\s+)?(?P<number>\d{{1,4}})(?P<text>\s.*?)?(?:(?<=\S)\s{{2,}}+{CLOCK}\s*)?"),
+    re.compile(
+        rf"\s*(?:{CLOCK}\s+|\d{{4,5}}:)?(?P<number>\d{{1,4}})(?P<text>\s.*?)?(?:(?<=\S)\s{{2,}}+{CLOCK}\s*)?"
+    ),
     re.compile(r"(?P<text>.*\D)?(?P<number>\d\d?)\s*"),  # a PDF may give them after the line
 )
-_PAGE_NUMBER = re.compile(r"\[\[Page \w+\]\]|Page \d+(?: of \d+)?|- ?\d+ ?-|\{time\} +\d+")
+_PAGE_NUMBER = re.compile(
+    r"\[\[Page \w+\]\]|Page \d+(?: of \d+)?|- ?\d+ ?-|\{time\} +\d+|\([A-D]\) +\([A-D]\)"
+)
 _BROKEN_BRACKET = re.compile(
     r"^ *(?:\([A-ZÀ-Þ][^()\n]*+(?:\n[^()\n]++){1,8}\)|\[[A-Z][^\[\]\n]*+(?:\n[^\[\]\n]++){1,8}\])\.? *$"
-    r"|(?<=\n\n)[A-Z][^\n:()]{3,60}(?:\([^\n:()]*+|(?<=\w), [^\n:()]*[a-zäöü,-] ?)\n[^\n:]{1,60}(?<=[\w)]): *$",
+    # A label whose post or party is too long for its line.
+    r"|^(?<![^\n]\n)[A-Z][^\n:()]{3,60}(?:\([^\n:()]*+|(?<=\w), [^\n:()]{0,80}[a-z,-] ?)"
+    r"\n[^\n:]{1,60}(?<=[\w)]): *$",
     re.MULTILINE,
 )
 _EDGE = 6  # lines on each side of a page break that may be its head or foot
@@ -23,7 +29,7 @@ def plain_lines(text: str) -> list[str]:
     """The lines, stripped, with an empty one between paragraphs that only an indent kept apart."""
     if text.count("· ·") > 10:  # court reporters' hard spaces
         text = text.replace("·", " ")
-    lines = _without_line_numbers(_without_page_heads(text.replace("\f", "\n\f\n").split("\n")))
+    lines = _without_page_heads(_without_line_numbers(text.replace("\f", "\n\f\n").split("\n")))
     lines = _BROKEN_BRACKET.sub(lambda found: found[0].replace("\n", " "), "\n".join(lines)).split("\n")
     running = Counter(_indent(line) for line in lines if line.lstrip()[:1].islower())
     if running.total() < 0.15 * sum(map(bool, lines)) or not running:
@@ -37,27 +43,30 @@ def _indent(line: str) -> int:
 
 
 def _without_line_numbers(lines: list[str]) -> list[str]:
-    filled = [line for line in lines if line.strip()]
+    filled = [line for line in lines if line.strip(" \t")]
     for pattern in _LINE_NUMBERS:
         found = {
             at: x for at, line in enumerate(filled) if len(line) < 200 and (x := pattern.fullmatch(line))
         }
-        steps = [(a, b) for a, b in pairwise(found) if int(found[b]["number"]) == int(found[a]["number"]) + 1]
+        steps = [
+            (a, b)
+            for a, b in pairwise(found)
+            if int(found[b]["number"]) == int(found[a]["number"]) + 1 and (b == a + 1 or found[b]["text"])
+        ]
         if len(steps) < max(4, 0.3 * len(filled)):
             continue
-        texts = {at: found[at]["text"] or "" for step in steps for at in step}
-        # Where the pages have numbered lines, what stands between two pages is their head, or an index.
-        paged = sum(found[at]["number"] == "1" for at in texts) > 1
-        if paged and 2 * sum(map(len, texts.values())) > sum(map(len, filled)):
-            within = {at for a, b in steps for at in range(a, b + 1)} | {
-                at for at in found if found[at]["text"]
-            }
-        else:
-            within = set(range(len(filled)))
-        for at in within & found.keys():  # blanks in place of the number keep the indent
-            if at in texts or not found[at]["text"] or paged:
-                filled[at] = " " * found[at].start("text") + (found[at]["text"] or "")
-        return [filled[at] for at in sorted(within) if filled[at].strip()]
+        numbered = {at for step in steps for at in step}
+        texts = {at: found[at]["text"] for at in found if found[at]["text"]}
+        kept = set(range(len(filled)))
+        # Where each page numbers its lines, what stands between two pages is their head, or an index.
+        pages = sum(int(found[at]["number"]) == 1 for at in numbered)
+        if pages > 1 and 3 * sum(len(texts[at]) for at in numbered & texts.keys()) > sum(map(len, filled)):
+            kept = {at for a, b in steps for at in range(a, b + 1)}
+            kept |= (alone := {at for at in texts if int(found[at]["number"]) == 1})
+            numbered |= alone
+        for at in numbered | (found.keys() - texts.keys()):  # blanks in place of the number keep the indent
+            filled[at] = " " * found[at].start("text") + re.sub(r"(?<=\S) {3,}", "  ", texts.get(at, ""))
+        return [filled[at] for at in sorted(kept) if filled[at].strip(" \t")]
     return lines
 
 
