@@ -53,7 +53,7 @@ def _unroll(captions: list[_Caption]) -> None:
     shown = [caption for caption in captions if caption.lines]
     fresh = [_new_lines(above.lines, below.lines) for above, below in pairwise(shown)]
     changed = [new for new, caption in zip(fresh, shown[1:], strict=True) if new != caption.lines]
-    if len(changed) > max(1, len(fresh) / 2) and any(changed):
+    if len(changed) > max(1, len(fresh) / 3) and any(changed):
         for caption, new in zip(shown[1:], fresh, strict=True):
             caption.lines = new
 
@@ -81,7 +81,9 @@ def read_captions(text: str, hints: Hints) -> Conversation:
     headed = bare and _are_names([c.lines[0] for c in captions if len(c.lines) > 1], len(captions), hints)
     if not headed:
         _unroll(captions)
-    by_id = bare and _are_names([caption.id for caption in captions], len(captions), hints)
+    by_id = bare and _are_names(
+        [c.id for c in captions if ": " not in "".join(c.lines)[:30]], len(captions), hints
+    )
     rows: list[Piece] = []  # a line each, with an empty label where it names nobody
     firsts = []
     for caption in captions:

@@ -24,6 +24,7 @@ _SECTION = re.compile(
     r"(?:agenda item|item|part|section|session|step|option|round|point|phase|topic|question) \w{1,3}|q\d+"
 )
 _NAMED = re.compile(r"(?:M\.|MM\.|Mme) (?:l[ea] |l['’])\S+|The [A-Z]\w+(?: [A-Z]+)? pro tempore")
+_FORMAL = re.compile(r"^(?:M|Mme|Mrs?|Ms|Dr|Senator|Chair\w*)\b|\b[A-Z]{3,}\b")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def is_section(label: str) -> bool:
 def is_plausible(label: str) -> bool:
     name = parse_label(label).name
     office = name.startswith("The ") and is_office(name) and not name.split()[-1].islower()
+    office |= label.endswith(")") and name.split(maxsplit=2)[-1].isupper() and name.count(" ") > 6
     return (could_be_name(name) or office or is_member(label)) and not (
         is_section(name) or _DATED.search(name) or is_noise(name)
     )
@@ -90,7 +92,7 @@ def _worth(cues: Cues, form: Form) -> int:
     if form is forms.COLON:
         return uses.total() * (3 if sum(count > 1 for count in uses.values()) > 1 else 1)
     titled = form is forms.STOP and all(" " in name for name in uses)
-    titled &= len(uses) > 1 or any(cue.label.split()[-1].isupper() for cue in cues.values() if cue.label)
+    titled &= any(_FORMAL.search(cue.label) for cue in cues.values())
     return uses.total() if titled or 1 < len(uses) < uses.total() else -1
 
 
@@ -113,7 +115,7 @@ def _given(lines: Sequence[str], label: str) -> Cues:
 def _of_speakers(lines: Sequence[str], hints: Hints) -> Cues:
     """The lines that open with these names, in the form in which each name stands most often."""
     names = "|".join(map(re.escape, sorted(hints.speakers.values(), key=len, reverse=True)))
-    any_mark = re.compile(rf"[^\w\s]{{0,3}} ?(?P<name>(?i:{names})(?: ?\([^()]*\))*) ?[^\w\s,'’?!]+(?!\w)")
+    any_mark = re.compile(rf"[\W\d]{{0,8}}(?P<name>(?i:{names})(?: ?\([^()]*\))*) ?[^\w\s,'’?!]+(?!\w)")
     mentioned = re.compile(names.replace(r"\ ", r"\s+"), re.IGNORECASE)
     likely = [line if mentioned.search(line, 0, 300) else "" for line in lines]
     best: dict[str, Cues] = {}
@@ -146,14 +148,19 @@ def _learnt(lines: Sequence[str], form: Form) -> Cues:
         cues = _before_full_stops(lines, cues)
     elif form is forms.BRACKETS:
         cues = {at: cue for at, cue in cues.items() if is_named(cue.label)}
-    cover = _cover(cues)
+    cover = _cover(lines, cues)
     cues = {at: cue for at, cue in cues.items() if at not in cover}
     if not cues:
         return {}
     uses = Counter(cue.name for cue in cues.values())
     habits = _Habits(lines, cues, uses)
     names = {cue.name for at, cue in cues.items() if habits.fits(at, cue, uses[cue.name])}
-    cues = {at: cue for at, cue in cues.items() if cue.name in names}
+    cues = {  # "may it please / the Court:" is not THE COURT
+        at: cue
+        for at, cue in cues.items()
+        if cue.name in names
+        and not (habits.capitals and not re.search("[A-Z]{2}", cue.label) and _runs_on(lines, at))
+    }
     # A cue with nothing after it would lose words, so there a label that is seen only once is speech.
     filled = [at for at, line in enumerate(lines) if line]
     for at, below in pairwise([*filled, 0]):
@@ -184,7 +191,7 @@ def _before_full_stops(lines: Sequence[str], cues: Cues) -> Cues:
     return marked if 2 * len(marked) > len(cues) or 2 * len(cues) < sum(map(bool, lines)) else cues
 
 
-def _cover(cues: Cues) -> set[int]:
+def _cover(lines: Sequence[str], cues: Cues) -> set[int]:
     """Titles and credits, such as "Clerk: Jo Marlow": in Title Case, where the others say sentences."""
     captions = {at for at, cue in cues.items() if cue.time is None and _is_caption(cue.rest)}
     spoken = [cue for at, cue in cues.items() if at not in captions]
@@ -198,12 +205,18 @@ def _cover(cues: Cues) -> set[int]:
     }
 
     def is_credit(at: int, name: str) -> bool:
-        if at not in top:
-            return name not in speakers and uses[name] > 1
+        if at not in top:  # "Presenter: Ana Ruiz", under each heading
+            return (
+                name not in speakers
+                and any(line.startswith("#") for line in lines[max(at - 2, 0) : at])
+                and uses[name] > 1
+            )
         formal = re.search(r" |\d", name + cues[at].rest[0]) or name in ROLES or name in TITLES
         if name in speakers:
             return name in ROLES and len(top) > 1  # "Interviewer: Jo Marlow"
-        return len(top) > 1 or uses[name] > 1 or bool(formal)  # not "Eva: Hi Ana"
+        return (
+            len(top) > 1 or bool(formal) or (uses[name] > 1 and "#" in "".join(lines[:at]))
+        )  # not "Eva: Hi Ana"
 
     return {at for at in captions if is_credit(at, cues[at].name)}
 

@@ -101,7 +101,8 @@ def _read_text(text: str, format: str | None, hints: Hints) -> Transcript:
     text = retyping.from_markdown_table(retyping.from_teams_pane(retyping.without_markdown_links(text)))
     transcript = _read_prose(plain_lines(retyping.with_breaks(text, hints.speakers.values())), format, hints)
     if len(hints.speakers) == 1 and not transcript.conversations[0].pieces:
-        return Transcript("text", [Conversation([piece_of_speech(*hints.speakers.values(), text)])])
+        (name,) = hints.speakers.values()
+        return Transcript("text", [Conversation([piece_of_speech(name, text)])])
     return transcript
 
 

@@ -37,7 +37,9 @@ _UP_TO_STOP = rf"(?:{_ABBREVIATION}|\([^()]{{0,80}}\)|[^.:!?()]){{2,160}}+"
 Form = re.Pattern[str]  # matches a label and its marks, with the speaker in the group "name"
 COLON = re.compile(rf"(?P<name>.{{0,{MAX_LABEL}}}?)(?:：|:(?!//|\\)(?!(?<=\d:)\d\d))")
 ANGLES = re.compile(r"<(?P<name> ?[^\s<>/]{1,40})>(?:\s|$)")
-STOP = re.compile(rf"(?P<name>{_UP_TO_STOP})\.(?P<dash>\s?[-–—−]\s?)?(?(dash)|[*_]{{0,2}}\s+)(?=\S)")
+STOP = re.compile(
+    rf"(?P<name>{_UP_TO_STOP})\.(?P<dash>\s?[-–—−]\s?)?(?(dash)|(?:[*_]{{1,2}}|\d(?=\s\s))?\s+)(?=\S)"
+)
 GAP = re.compile(r"(?P<name>[^\t:\u3000]{1,60}?)(?<![.,\s])(?:\t|\u3000| {2,}| \| )(?!\s*:)")
 DASH = re.compile(r"(?P<name>[^\t:]{1,60}?) (?:[-–—]|--) ")
 BRACKETS = re.compile(

@@ -27,8 +27,8 @@ from folkmoot.transcripts.pieces import (
 Row = dict[str, Any]
 _AGENT_KEYS = ("name", "source", "role")
 _SPEAKER = ("user profile", *columns.SPEAKER_COLUMNS, "speaker tag", "sender name", "source", "role")
-_TEXT = (*columns.TEXT_COLUMNS, "punctuated word", "word", "value", "alternatives", "sentences", "elements")
-_TEXT += ("text blocks",)
+_IN_PARTS = ("alternatives", "sentences", "elements", "text blocks")
+_TEXT = (*columns.TEXT_COLUMNS, "punctuated word", "word", "value", *_IN_PARTS)
 _NAME = ("real name", "nickname", "display name", "name", "username", "id")
 _START = (*columns.START, "ts", "created at", "date", "timestamp ms", "start ms")
 _HISTORY = ("message thread", "chat history", "history")
@@ -76,7 +76,7 @@ def read_json(
     if not any(found.speaker for found in spoken):
         _give_speakers(spoken, [found for found in lists if found.speaker], sole)
     if not (spoken := [found for found in spoken if found.speaker]):
-        longest = max(lists, key=lambda found: len(found.rows), default=None)
+        longest = max(lists, key=lambda found: (bool(found.text), len(found.rows)), default=None)
         known = ", ".join(list({key: 0 for row in longest.rows[:50] for key in row})[:40]) if longest else ""
         raise InputError(
             f"{path}: found no list of records with a speaker and a text."
@@ -237,7 +237,8 @@ def _content(value: Any) -> str:
         if any("confidence" in part and "content" in part for part in value[:1] if isinstance(part, dict)):
             return texts[0]  # the likeliest of several guesses
         spaced = any(text != text.strip(" ") for text in texts)
-        return ("" if spaced else " ").join(texts).strip()
+        paragraphs = any(isinstance(part, dict) and part.get("type") == "text" for part in value)
+        return ("" if spaced else "\n\n" if paragraphs else " ").join(texts).strip()
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False)
     return "" if value is None or value != value else str(value).strip()  # pandas writes NaN for no text

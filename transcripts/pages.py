@@ -13,7 +13,7 @@ _LINE_NUMBERS = (
     re.compile(r"(?P<text>.*\D)?(?P<number>\d\d?)\s*"),  # a PDF may give them after the line
 )
 _PAGE_NUMBER = re.compile(
-    r"\[\[Page \w+\]\]|Page \d+(?: of \d+)?|- ?\d+ ?-|\{time\} +\d+|\([A-D]\) +\([A-D]\)"
+    r"\[\[Page \w+\]\]|Page \d+|(?:Page )?\d+ of \d+|- ?\d+ ?-|\{time\} +\d+|\([A-D]\) +\([A-D]\)"
 )
 _BROKEN_BRACKET = re.compile(
     r"^ *(?:\([A-ZÀ-Þ][^()\n]*+(?:\n[^()\n]++){1,8}\)|\[[A-Z][^\[\]\n]*+(?:\n[^\[\]\n]++){1,8}\])\.? *$"
@@ -53,7 +53,7 @@ def _without_line_numbers(lines: list[str]) -> list[str]:
             for a, b in pairwise(found)
             if int(found[b]["number"]) == int(found[a]["number"]) + 1 and (b == a + 1 or found[b]["text"])
         ]
-        if len(steps) < max(4, 0.3 * len(filled)):
+        if len(steps) < max(3, 0.3 * len(filled)):
             continue
         numbered = {at for step in steps for at in step}
         texts = {at: found[at]["text"] for at in found if found[at]["text"]}

@@ -19,17 +19,19 @@ _NOISE = (
 )
 _DEGREE = r"(?:(?:long|short|loud|general|background|audience|all|both|more) )?"
 _ASIDE = re.compile(
+    rf"(?<=[.!?]) \({_NOISE}\)\.|"
     rf" ?[\[(](?:{_DEGREE}{_NOISE}(?:(?:,| and) {_NOISE})?\.?(?: {CLOCK})?)[\])]| ?\[{CLOCK}\]"
     r"| ?\(\d\d:\d\d:\d\d\)",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"[*_]{0,2}(?:\[[^\[\]“\"]{1,400}\]|\(([^()“\"]{1,600})\)\.?)[*_]{0,2}")
 _HAPPENS = re.compile(
-    r"\b(?:leaves|left|enters|exits|joins|joined|arrives|nods|shrugs|recording|break|recess|adjourn\w*)\b",
+    r"\b(?:leaves|left|enters|exits|joins|joined|arrives|nods|shrugs|recording|break|recess|adjourn\w*|whereupon)\b",
     re.IGNORECASE,
 )
 _TITLE = re.compile(r"(?:topic|title|subject|meeting):\s*(.+)", re.IGNORECASE)
 _RECORDING = re.compile(r"-\d{8}\\?_\d{6}(?:UTC)?-Meeting (?:Recording|Transcript)$")  # from Teams
+_REMARK = re.compile(r"\b(?:that|this|it|not|but|which|because)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:I|we|you|my|our|your)\b|\?", re.IGNORECASE)
 
 
@@ -77,7 +79,12 @@ def is_direction(line: str) -> bool:
         return False
     if found[1] and re.search(r"[\]\w]: ", found[1]) and "[" in found[1]:
         return True  # a heckle, as in "(Rita Falk [XYZ]: Why?)"
-    noted = found[1] is None or found[1][0].isupper() or _ASIDE.search(line) or _HAPPENS.search(line)
+    noted = (
+        found[1] is None
+        or (found[1][0].isupper() and not _REMARK.search(line))
+        or _ASIDE.search(line)
+        or _HAPPENS.search(line)
+    )
     return bool(noted) and not _PERSONAL.search(line)
 
 

@@ -14,7 +14,12 @@ _EXAMINER = re.compile(
 def find_testimony(lines: Sequence[str]) -> dict[int, Cue]:
     """The questions are those of the last "BY MS. RUIZ:", and that line is nobody's speech."""
     marks = {at: found for at, line in enumerate(lines) if (found := _MARK.match(line))}
-    if len({found[1] for found in marks.values()}) < 2:
+    kinds = [found[1] for found in marks.values()]
+    if (
+        "A" not in kinds
+        or "Q" not in kinds
+        or (kinds.count("Q") == 1 and 2 * len(kinds) < sum(map(bool, lines)))
+    ):
         return {}
     examiner, waiting, cues = "Q", False, {}
     witness = "THE WITNESS" if any(line.startswith("THE WITNESS:") for line in lines) else "A"

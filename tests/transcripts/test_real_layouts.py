@@ -87,6 +87,17 @@ def test_names_and_posts(template, names):
     assert said(text) == turns
 
 
+def test_short_answers_and_asides_are_speech():
+    turns = [("Jo", "Name?"), ("P1", "Ana Ruiz"), ("Jo", "From?\n(Not that it matters.)"), ("P1", "New York")]
+    text = "".join(f"{who}: {line}\n" for who, line in turns)
+    assert said(text) == [(who, line.replace("\n", " ")) for who, line in turns]
+
+
+def test_an_essay_has_no_speakers():
+    with pytest.raises(InputError, match="found no speakers"):
+        said("Two cities.\n\nNew York. It is big.\n\nLos Angeles. It is wide.\n")
+
+
 def test_direct_messages_are_counted(caplog):
     said(CASES / "zoom_chat_dm.txt")
     assert "Left out 1 direct message" in caplog.text
@@ -99,7 +110,7 @@ COVER = [
     "APPEARANCES:",
     "ALSO PRESENT:  Tom Bell",
 ]
-WORDS = ["the", "pool", "Court:", "in", "1998", "A", "Mr. Voss.", "because", "it", "as Jo Marlow:", "and"]
+WORDS = ["the", "pool", "the Court:", "in", "1998", "A", "Mr. Voss.", "because", "it", "as Jo Marlow:", "and"]
 
 
 def printed(turns, label):
