@@ -101,11 +101,17 @@ def _given(lines: Sequence[str], label: str) -> Cues:
     if forms.is_pattern(label):
         return cues
     uses = Counter(cue.name for cue in cues.values())
+    cover = _cover(lines, cues)
+    if 2 * sum(bool(cue.rest) for cue in cues.values()) > len(cues):  # "APPEARANCES:"
+        cover |= {*takewhile(lambda at: at in cover or not cues[at].rest, cues)} - {
+            at for at in cues if uses[cues[at].name] > 2
+        }
     enclosed = not label.strip()[0].isalnum()
     return {
         at: cue
         for at, cue in cues.items()
-        if is_plausible(cue.label)
+        if at not in cover
+        and is_plausible(cue.label)
         and ":" not in cue.name
         and not (label.endswith(".") and _runs_on(lines, at))
         if is_named(cue.label) or enclosed or label.islower() or (uses[cue.name] > 1 and label[-1] != ".")
@@ -195,7 +201,7 @@ def _cover(lines: Sequence[str], cues: Cues) -> set[int]:
     """Titles and credits, such as "Clerk: Jo Marlow": in Title Case, where the others say sentences."""
     captions = {at for at, cue in cues.items() if cue.time is None and _is_caption(cue.rest)}
     spoken = [cue for at, cue in cues.items() if at not in captions]
-    if 4 * len(captions) > len(cues) and sum(not c.rest[-1:].isalnum() for c in spoken) <= 0.7 * len(spoken):
+    if 2 * len(captions) > len(cues) and sum(not c.rest[-1:].isalnum() for c in spoken) <= 0.7 * len(spoken):
         return set()
     speakers = {cue.name for cue in spoken}
     uses = Counter(cues[at].name for at in captions)
@@ -234,6 +240,8 @@ class _Habits:
     def __init__(self, lines: Sequence[str], cues: Cues, uses: Counter[str]) -> None:
         self.lines = lines
         recurring = {at: cue for at, cue in cues.items() if uses[cue.name] > 1}
+        opening = {at: cue for at, cue in recurring.items() if not _runs_on(lines, at)}
+        recurring = opening if 2 * len(opening) > len(recurring) else recurring
         named = {at: cue for at, cue in (recurring or cues).items() if is_named(cue.label)}
         if recurring and len({cue.name for cue in recurring.values()}) == 1 and not named:
             named = {at: cue for at, cue in cues.items() if is_named(cue.label)}  # a phrase, not a speaker

@@ -77,7 +77,7 @@ def _passed_over(pieces: list[Piece], lines: list[str], turns: Counter[str], own
             cues = {at: c for at, c in cues.items() if not at or not lines[at - 1] or c.label in turns}
         if found := recurring([(c.label, lines[at]) for at, c in cues.items() if c.rest and not c.markup]):
             examples = (own, example_of(*found[0]))
-            advice = f"If they open turns, give {' '.join(f'--label {shlex.quote(x)}' for x in examples)}."
+            advice = f"If they open turns, give {' '.join(f'--label {shlex.quote(x)}' for x in examples)}"
             yield _shown("labels that recur were read as speech", (line for _, line in found), advice)
     within = [
         (x[1], line[x.start() : x.start() + 100]) for line in lines for x in _WITHIN_LINE.finditer(line)

@@ -76,9 +76,11 @@ def read_file(
         )
     if transcript.doubt and not (hints or format):
         raise InputError(
-            f"{path}: this may be misread, since {transcript.doubt} If the reading is right, give "
+            f"{path}: this may be misread, since {transcript.doubt}\nIf the reading is right, give "
             f"--format {transcript.format}. These are options of `folkmoot import`."
         )
+    if transcript.doubt and not format:
+        _warn("%s: check the result, since %s", path, transcript.doubt)
     return transcript
 
 

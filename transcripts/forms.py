@@ -127,6 +127,8 @@ def given_form(label: str) -> Form:
         if "name" not in form.groupindex:
             raise InputError(f"--label '{label}' must have the speaker in a group: (?P<name>...).")
         return form
+    if ANGLES.fullmatch(label):
+        return ANGLES
     slot = re.search("NAME", label) or re.search(r"[^\W\d_](?:.*[^\W\d_])?(?: ?\d+\b(?![:.]\d))?", label)
     if not slot:
         raise InputError(
@@ -138,16 +140,18 @@ def given_form(label: str) -> Form:
     gap, after = after not in ("", " "), after.strip()
     name = _UP_TO_STOP if after.startswith(".") else ".{1,100}?"
     capitals = slot[0] != "NAME" and slot[0].split()[-1].isupper() and len(slot[0]) > 1
-    before, after = (re.sub(r"(\d+)|(?:\\\s)+", _any_such, re.escape(marks)) for marks in (before, after))
+    before, after = (
+        re.sub(r"(\d+)|(\\-|[–—−])|(?:\\\s)+", _any_such, re.escape(marks)) for marks in (before, after)
+    )
     end = (r"(?:\s\s|[\t\u3000])" if gap else "$") if not after else r"(?=\s+\S)" if after == r"\." else ""
-    return re.compile(rf"{before}(?P<name>{name}){'(?<![a-z])' * capitals} ?{after}{end}")
+    return re.compile(rf"{before}{'(?=[^:]{0,30}?[A-Z]{2})' * capitals}(?P<name>{name}) ?{after}{end}")
 
 
 def example_of(label: str, line: str) -> str:
     """A label with the marks that its line gives it, as `given_form` takes it."""
-    found = re.search(rf"[<\[(]?{re.escape(label)}(?: ?[^\w\s*]+|\s\s|[\t\u3000])?", line)
+    found = re.search(rf"[<\[(]?{re.escape(label)}(?:\. [-–—−]| ?[^\w\s*]+|\s\s|[\t\u3000])?", line)
     return found[0] if found else f"{label}:"
 
 
 def _any_such(found: re.Match[str]) -> str:
-    return r"\d+" if found[1] else r"\s+"
+    return r"\d+" if found[1] else "[-–—−]" if found[2] else r"\s+"

@@ -43,7 +43,8 @@ def from_markdown_table(text: str) -> str:
 def with_breaks(text: str, speakers: Iterable[str]) -> str:
     """Start a line wherever one of these speakers follows another within it."""
     names = "|".join(map(re.escape, speakers))
-    return re.sub(rf"(?<=[.?!…)\]-]) +(?=(?:{names}): )", "\n", text) if names else text
+    after_speech = r"(?:(?<=[.?!…)\]”\"-]) +|(?<=[a-z,]) +(?=[A-Z]{2}))"
+    return re.sub(rf"{after_speech}(?=(?:{names}): )", "\n", text) if names else text
 
 
 def row_as_line(cells: Sequence[str]) -> str:

@@ -177,7 +177,7 @@ def test_labels_that_were_passed_over_stop_the_import_and_the_advice_works():
     text = f"Ana Ruiz: {A}\nBen Okafor: {B}\n[Eva Lind] {A}\n" * 3
     message = refusal(text)
     assert f"    [Eva Lind] {A}" in message
-    options = shlex.split(message.partition("give ")[2].partition(".")[0])
+    options = shlex.split(message.partition("give ")[2].partition("\n")[0])
     assert said(text, labels=options[1::2]) == [("Ana Ruiz", A), ("Ben Okafor", B), ("Eva Lind", A)] * 3
 
 
@@ -192,6 +192,11 @@ def test_text_that_nobody_was_given_stops_the_import():
     text = f"{text * 8}Signed: The clerk."
     assert "above the first speaker" in refusal(text)
     assert said(text, labels="Ana >>>")[:-1] == said(text, speakers=["Ana", "Ben"])[:-1] == (turns * 8)[:-1]
+
+
+def test_a_form_that_leaves_speakers_out_is_warned_of(caplog):
+    said(f"Ana Ruiz: {A}\n[Eva Lind] {B}\n" * 3, labels="Ana Ruiz:")
+    assert f"[Eva Lind] {B}" in caplog.text
 
 
 def test_a_crowd_is_taken_only_on_the_user_s_word():
