@@ -77,16 +77,20 @@ def find_cues(lines: Sequence[str], hints: Hints) -> Cues:
         middle = max(len(lines) // 2, _SAMPLE)
         sample = [*lines[:_SAMPLE], *lines[middle : middle + _SAMPLE]]
         readings = {form: _learnt(sample, form) for form in forms.FORMS}
-        best = max(readings, key=lambda form: _worth(readings[form], form))
+        best = max(readings, key=lambda form: _worth(sample, readings[form], form))
         cues = readings[best] if len(sample) == len(lines) else _learnt(lines, best)
     if testimony:  # "APPEARANCES:" and the like have nothing beside them
         cues = {at: cue for at, cue in cues.items() if cue.rest or at > min(testimony)} | testimony
     return dict(sorted(cues.items()))
 
 
-def _worth(cues: Cues, form: Form) -> int:
+def _worth(lines: Sequence[str], cues: Cues, form: Form) -> int:
     """Other marks are common in speech, so people must take turns under them, and outnumber the colons."""
-    uses = Counter(cue.name for cue in cues.values() if cue.label)
+    uses = Counter(
+        cue.name
+        for at, cue in cues.items()
+        if cue.label and not (cue.rest[:1].islower() and _runs_on(lines, at))
+    )
     if any(cue.logged for cue in cues.values()):
         return 100 * uses.total()
     if form is forms.COLON:

@@ -132,7 +132,8 @@ def printed(turns, label):
 def test_printing_changes_no_turn(speeches, label, spacing):
     names = ["JUDGE HALDEN", "MS. PERRIN", "THE COURT"]
     turns = [
-        (names[n % 3], " ".join(["So", *(f"{w} on" for w in ws), "then."])) for n, ws in enumerate(speeches)
+        (names[n % 3], " ".join(["So we say", *(f"{w} on" for w in ws), "then."]))
+        for n, ws in enumerate(speeches)
     ]
     assert said("\f".join(spacing.join(page) + "\n" for page in printed(turns, label))) == turns
 
