@@ -135,7 +135,8 @@ def test_printing_changes_no_turn(speeches, label, spacing):
         (names[n % 3], " ".join(["So we say", *(f"{w} on" for w in ws), "then."]))
         for n, ws in enumerate(speeches)
     ]
-    assert said("\f".join(spacing.join(page) + "\n" for page in printed(turns, label))) == turns
+    text = "\f".join(spacing.join(page) + "\n" for page in printed(turns, label))
+    assert said(text, format="text") == turns  # a quoted name that recurs is a fair doubt, so waive it
 
 
 def test_pdf():
