@@ -84,7 +84,7 @@ def _without_page_heads(lines: list[str]) -> list[str]:
     edges = {near for at in breaks for near in range(at - _EDGE, at + _EDGE + 1)}
     heads = set(breaks)
     for shape, ats in places.items():
-        is_speech = shape.endswith((*".?!:)]",)) or re.search(r": |0:0|^0 ", shape)
+        is_speech = shape.endswith((*".?!:)]",)) or re.search(r": |0:0|^0 |^[a-z]", shape)
         if not is_speech and len(ats) >= max(2, len(breaks) / 3) and edges.issuperset(ats[1:]):
             heads.update(ats if len(edges) < 0.8 * len(lines) or len(shape) > 25 or "0" in shape else ())
     return [line for at, line in enumerate(lines) if at not in heads]
