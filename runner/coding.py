@@ -1,7 +1,7 @@
 """Where run records and the embedder meet the statistics: training a coder, and coding turns with it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from folkmoot.stats.agreement import Agreement
 from folkmoot.stats.coder import Coder
 from folkmoot.stats.columns import code_name, codes, levels
 from folkmoot.stats.fitting import fit_coder
+from folkmoot.transcripts.matcher import SOMEONE, blinding
 
 JUDGE = "coder"
 
@@ -75,3 +76,9 @@ def _vectors(embedder: Embedder, texts: Sequence[str]) -> Vectors:
     batches = [texts[start : start + BATCH] for start in range(0, len(texts), BATCH)]
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         return np.vstack(list(threads.map(embedder.vectors, batches)))
+
+
+def masking(run: Run) -> Callable[[str], str]:
+    """Hides the speakers' names from whoever codes a sheet."""
+    names = [*(persona.name for persona in run.scenario.cast), *(turn.speaker for turn in run.turns)]
+    return blinding(dict.fromkeys(names, SOMEONE.name), (turn.text for turn in run.turns))

@@ -1,7 +1,6 @@
 """A blinded sheet of turns for people to code, and their codes set against the judges' scores."""
 
 import random
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,6 @@ from folkmoot.stats.columns import Code, codes
 
 ITEM, TURN = "item", "turn"
 SHOWN = (ITEM, "source", "topic", "previous", "text")
-MASK = "[name]"
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,14 @@ class _Item:
     previous: str  # the participant's speech before it; a moderator's remark would give the condition away
 
 
-def export_sheet(runs: Sequence[Run], path: Path, dimensions: Sequence[str], size: int, seed: int) -> int:
+def export_sheet(
+    runs: Sequence[Run],
+    path: Path,
+    dimensions: Sequence[str],
+    size: int,
+    seed: int,
+    masking: Callable[[Run], Callable[[str], str]],
+) -> int:
     """Write a shuffled sample of speeches, with an empty column for each dimension. Returns how many."""
     if path.exists():
         raise InputError(f"{path} exists, and may hold someone's codes. Give the sheet another name.")
@@ -43,7 +48,7 @@ def export_sheet(runs: Sequence[Run], path: Path, dimensions: Sequence[str], siz
     sample = [speeches[key] for key in random.Random(seed).sample(sorted(speeches), min(size, len(speeches)))]
     # One label for the whole sheet, so that it tells no row from another.
     source = " or ".join(sorted({"simulated" if run.simulated else "real" for run in runs}))
-    masks = {place: _masking(runs[place]) for place in {item.run for item in sample}}
+    masks = {place: masking(runs[place]) for place in {item.run for item in sample}}
     rows = []
     for item in sample:
         texts = (runs[item.run].scenario.topic, item.previous, item.turn.text)
@@ -132,14 +137,3 @@ def _places(runs: Sequence[Run], sheet: DataTable) -> list[list[tuple[int, int]]
             raise InputError(f"{sheet.path}:{line}: the {name} '{cell}' is also on line {line_of[key]}.")
         line_of[key] = line
     return [known[key] for key in keys]
-
-
-def _masking(run: Run) -> Callable[[str], str]:
-    """Hides speakers' names, and those parts of them that the discussion does not use as plain words."""
-    names = {turn.speaker for turn in run.turns} | {persona.name for persona in run.scenario.cast}
-    spoken = {word for turn in run.turns for word in re.findall(r"\w+", turn.text)}
-    parts = {part for name in names for part in re.findall(r"\w{2,}", name) if part[0].isupper()}
-    names |= {part for part in parts if part.lower() not in spoken}
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
-    return lambda text: pattern.sub(MASK, text)

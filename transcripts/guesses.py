@@ -12,14 +12,15 @@ from folkmoot.transcripts.speech import fold, phrase
 
 _INTRODUCTION = re.compile(
     r"\b(?:(?P<sure>my (?:\w+ )?name(?: is|['’]s)|je m['’]appelle|me llamo|mi nombre es|ich hei(?:ß|ss)e"
-    r"|mein name ist|mi chiamo|meu nome é|mijn naam is|меня зовут)|i['’]m|i am) "
+    r"|mein name ist|mi chiamo|meu nome é|mijn naam is|меня зовут)|i['’]m|i am"
+    r"|(?P<on_a_call>this is|(?<=\w)[.,!](?=(?-i: [A-Z]\w+){2} here\b))) "
     r"(?P<name>\w[\w'’-]+(?:(?(sure),?) \w[\w'’-]+){0,3})",
     re.IGNORECASE,
 )
 _NO_PARTS = NEVER_NAMES | PARTICLES
 _ORIGIN = re.compile(r"\w{3,}(?:ish|ese|ian|can|ic)|french|german|dutch|welsh")
 _SOUNDS = [("ph", "f"), ("ck|c(?![eiyh])|q", "k"), ("z|c(?=[eiy])", "s"), ("ee|ie$|e?y", "i"), ("oo|ou", "u")]
-_SOUNDS += [(r"(?<=[^cst])h|(?<=...)e$", ""), (r"(.)\1", r"\1")]
+_SOUNDS += [("^mak", "mk"), (r"(?<=[^cst])h|(?<=...)e$", ""), (r"(.)\1", r"\1")]
 
 
 def learn_from_speech(matcher: Matcher, said: Sequence[tuple[Person, str]]) -> None:
@@ -34,7 +35,9 @@ def learn_from_speech(matcher: Matcher, said: Sequence[tuple[Person, str]]) -> N
 
 def _learn_introduction(matcher: Matcher, person: Person, text: str, *, is_new: bool) -> None:
     """The only sign of who Speaker 1 is. "I'm" may also lead to "British", so it needs more evidence."""
-    for found in _INTRODUCTION.finditer(text):
+    for found in _INTRODUCTION.finditer(f"Hi, {text}"):  # "Dave Holt here" may open the turn
+        if found["on_a_call"] and not is_new:
+            continue
         written = re.sub(r"['’]s\b.*|,", "", found["name"]).split()
         lower = written[0].islower()
         fitting = takewhile(lambda word: fold(word) not in NEVER_NAMES, written[: 2 if lower else None])
@@ -68,6 +71,7 @@ def _learn_spellings(matcher: Matcher, text: str) -> None:
     alike: defaultdict[str, set[Person]] = defaultdict(set)
     near: set[str] = set()
     stems: set[str] = set()
+    plurals: set[str] = set()  # the McDonalds, Jans Vorschlag
     pieces: set[str] = set()  # Sid of Sidney, Murphy of pmurphy
     for (name, *more), meanings in matcher.meanings.items():
         people = {person for person, kind in meanings.items() if kind in ("given", "surname", "name")}
@@ -75,6 +79,7 @@ def _learn_spellings(matcher: Matcher, text: str) -> None:
             alike[sound := _sound(name)] |= people
             near |= _with_a_slip(sound) if len(sound) > 4 else set()
             stems |= {name, name.rstrip("aeiouyаяйь")} if len(name) > 3 else set()
+            plurals.add(f"{name}s")
             if "given" in meanings.values():
                 pieces |= {name[:size] for size in range(3, len(name))}
             if any(person.name.islower() for person in people):
@@ -92,6 +97,8 @@ def _learn_spellings(matcher: Matcher, text: str) -> None:
         if ((word := fold(written)),) in matcher.meanings or len(word) < 3 or word in matcher.everyday:
             continue
         person = owner(word) if len(word) > 4 or not matcher.is_ordinary(word) else None
+        if not person and word in plurals and word not in matcher.vocabulary.lower_case:
+            person = SOMEONE
         if not (person or matcher.is_ordinary(word) or written.isupper()):
             endings = (1, 2, 3) if len(word) > 8 or not word.isascii() else (1,)
             inflected = any(word[:-size] in stems for size in endings)

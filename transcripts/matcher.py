@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from folkmoot.transcripts.lexicon import (
@@ -36,6 +36,12 @@ _MOST_PARTS = 3  # of a name, beyond those that are known
 
 def is_never_a_name(word: str) -> bool:
     return word in NEVER_NAMES or word.removesuffix("s") in TITLES
+
+
+def blinding(labels: Mapping[str, str], texts: Iterable[str]) -> Callable[[str], str]:
+    """Puts each speaker's label in place of their name, and where in doubt leaves a word alone."""
+    people = {Person(name, spellings=[name.partition(" (")[0]]): label for name, label in labels.items()}
+    return Matcher(people, "\n".join(texts), hides_in_doubt=False).replace
 
 
 class Mention(NamedTuple):

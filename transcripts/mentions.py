@@ -110,18 +110,23 @@ def _parts(title: str, label: list[str], name: str) -> Forms:
         yield phrase(" ".join(words)), "name"
         yield phrase(f"{words[0]} {words[-1]}"), "name"
         yield phrase(" ".join(words[1:])), "surname"
-        for handle in (words[0] + words[-1], words[0][0] + words[-1]):  # @anaruiz, @aruiz
-            yield ("".join(phrase(handle)),), "qualifier"
+        yield _as_one_word("".join(words[1:])), "surname"  # Vanderberg
+        yield _as_one_word(words[0] + words[-1]), "name"  # @anaruiz
+        yield _as_one_word(words[0][0] + words[-1]), "qualifier"  # @aruiz
     for at, word in enumerate(words):
         given = at == 0 and (len(words) > 1 or not title) and title not in PEERAGES
         if at in (0, len(words) - 1) or word.lower() not in PARTICLES | TITLES:
-            halves = [half for half in re.split("[-‐–・·]", word) if len(half) > 2]
+            halves = [half for half in re.split("[-‐–・·'’]", word) if len(half) > 2]
             for part in (word, *halves, "".join(phrase(word)), word.removeprefix("ال")):
                 yield phrase(part), "given" if given else "surname"
     if title and words:  # tells Mr Smith from Dr Smith
         yield phrase(f"{title} {words[-1]}"), "name"
         if title == "baroness":
             yield phrase(f"lady {words[-1]}"), "name"
+
+
+def _as_one_word(name: str) -> Phrase:
+    return ("".join(phrase(name)),)
 
 
 def _unspaced(name: str, first_word: str) -> Forms:

@@ -56,12 +56,12 @@ def command(
         raise InputError("--group is for a table. The turns on a sheet are grouped by their run.")
 
     from folkmoot.records.tables import read_table
-    from folkmoot.runner.coding import read_runs
+    from folkmoot.runner.coding import masking, read_runs
     from folkmoot.stats.sheet import ITEM, TURN, agree_with_judges, export_sheet
 
     runs, dimensions = read_runs(sources), [name.strip() for name in columns.split(",") if name.strip()]
     if export:
-        size = export_sheet(runs, export, dimensions, sample, seed)
+        size = export_sheet(runs, export, dimensions, sample, seed, masking)
         print(f"Wrote {counted(size, 'turn')}. Once they are coded, read them with --codes.", file=sys.stderr)
         print(json.dumps({"sheet": str(export), "n": size}) if as_json else export)
     elif codes:

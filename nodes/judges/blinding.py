@@ -11,9 +11,8 @@ from folkmoot.records.run import Run
 from folkmoot.records.score import Score
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import PublicTurn
-from folkmoot.transcripts.matcher import Matcher
+from folkmoot.transcripts.matcher import blinding
 from folkmoot.transcripts.mentions import is_role
-from folkmoot.transcripts.people import Person
 
 _CONVICTION = re.compile(
     r"\b\d{1,3} ?(?:%|per ?cent)(?= (?:sure|certain|confiden|convi[nc]))"
@@ -89,16 +88,13 @@ class Blinded:
 
     def hide(self, text: str) -> str:
         """The text with labels in place of names, and without a stated conviction."""
-        text = text if self._named else self._matcher.replace(text)
+        text = text if self._named else self._without_names(text)
         text = self._without_roles(text)
         return _CONVICTION.sub("[…]", text) if self._simulated else text
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        people = {
-            Person(name, spellings=[name.partition(" (")[0]]): label for name, label in self.labels.items()
-        }
-        return Matcher(people, "\n".join(turn.text for turn in self.turns), hides_in_doubt=False)
+    def _without_names(self) -> Callable[[str], str]:
+        return blinding(self.labels, (turn.text for turn in self.turns))
 
     def revealed(self, score: Score, **changes: object) -> Score:
         """A score in the model's terms, with the record's names and turn ids."""
