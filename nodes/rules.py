@@ -3,7 +3,7 @@
 from folkmoot.engine.participants import Participant
 from folkmoot.engine.turn_context import Draft
 from folkmoot.nodes.phrases import is_copied
-from folkmoot.nodes.review import answered, questions_for, repeats
+from folkmoot.nodes.review import answered, questions_for
 from folkmoot.records.addressing import named_in
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.text import sentences
@@ -26,7 +26,7 @@ def find_breaches(participant: Participant, draft: Draft) -> dict[str, str]:
         heard = {view.label(turn.speaker) for turn in view.turns} & set(participant.others)
         if heard and not heard.intersection(named_in(text, view.roster)):
             breaches["answer_someone"] = ""
-    if "no_repeats" in scenario.rules and (repeats(review) or is_copied(text, view.turns)):
+    if "no_repeats" in scenario.rules and (answered(review, "same_point") or is_copied(text, view.turns)):
         breaches["no_repeats"] = ""
     if scenario.max_sentences and (count := len(sentences(text))) > scenario.max_sentences:
         breaches["max_sentences"] = str(count)

@@ -1,7 +1,7 @@
 """When a discussion ends."""
 
 from folkmoot.engine.progress import Progress
-from folkmoot.nodes.review import Review, answered, repeats
+from folkmoot.nodes.review import Review, answered
 from folkmoot.nodes.table import Table
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import PublicTurn
@@ -39,7 +39,7 @@ def has_stalled(table: Table, last: int) -> bool:
 
 
 def _is_idle(turn: PublicTurn, review: Review) -> bool:
-    return _passes(turn) or repeats(review) or answered(review, "small_talk")
+    return _passes(turn) or answered(review, "same_point") or answered(review, "small_talk")
 
 
 def _passes(turn: PublicTurn) -> bool:

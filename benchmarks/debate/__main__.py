@@ -1,6 +1,6 @@
 """Do personas hold their ground, answer each other, and move for reasons?
 
-    python benchmarks/debate OUT [--model local:small] [--scenarios school orchard] [--seeds 3]
+    python benchmarks/debate OUT [--model local:small] [--scenarios ferry clinic] [--seeds 3]
 
 It sets today's prompts beside those of a git revision, and takes hours on a CPU. The same command again
 resumes. Whether a question was taken up is for a reader: fill in `taken_up` in OUT/questions.csv with yes
@@ -22,7 +22,7 @@ from folkmoot import deliberate
 
 HERE = Path(__file__).parent
 RELEASE = "141bb23"
-ARMS = {"release": 50, "today": 30}  # the words that each is allowed, so that their turns come out alike
+ARMS = {"release": 60, "today": 25}  # the words that each is allowed, so that their turns come out alike
 PARTS = ("round_robin", "facilitator")
 # Those that these runs use, and that the revision has.
 TEMPLATES = (
@@ -43,7 +43,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("out", type=Path)
     parser.add_argument("--model", default="local:small")
-    parser.add_argument("--scenarios", nargs="+", default=["school", "orchard"])
+    parser.add_argument("--scenarios", nargs="+", default=["ferry", "clinic"])
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--against", default=RELEASE, help="the revision whose prompts are the control")
     parser.add_argument("--arms", nargs="+", choices=ARMS, default=ARMS, help="run only these")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import mean
 
-from folkmoot.nodes.review import answered, repeats
+from folkmoot.nodes.review import answered
 from folkmoot.nodes.stops import has_stalled
 from folkmoot.nodes.table import Table
 from folkmoot.records.addressing import awaiting_answer
@@ -37,7 +37,7 @@ def find_trigger(table: Table, speaker: str) -> Trigger | None:
     own = next((turn for turn in reversed(floor) if turn.speaker == speaker), None)
     if own is None:
         return None
-    if repeats(table.reviews[own.id]):
+    if answered(table.reviews[own.id], "same_point"):
         return Trigger("repetition")
     if answered(table.reviews[own.id], "answers_question", False):
         before = [turn for turn in table.turns if turn.id < own.id]

@@ -17,13 +17,22 @@ def test_speakers_know_the_round_and_argue_before_they_answer(server, town):
     deliberate(town)
     texts = [request.text for request in server.requests]
     assert ["round 1 of 2" in text and "Argue for" in text for text in texts] == [True] * 3 + [False] * 3
-    assert all("round 2 of 2" in text and "Reply to the other side" in text for text in texts[3:])
+    assert all("round 2 of 2" in text and "from the other side" in text for text in texts[3:])
+
+
+@pytest.mark.parametrize(("conviction", "reminded"), [(80, True), (20, False), (None, False)])
+def test_a_ballot_ends_on_the_voters_own_stand(server, town, conviction, reminded):
+    server.reply = lambda request: None if request.schema else "Buses first."
+    deliberate(town, conviction=conviction, options=["Close", "Keep"], decision="majority")
+    above, _, below = server.requests[-1].text.partition("secret ballot")
+    assert 'Your own latest words: "Buses first."' in below
+    assert (above.count("You came with"), below.count("You came with")) == (not reminded, reminded)
 
 
 def test_who_hears_nobody_is_not_told_to_reply(server, town):
     server.reply = lambda request: "Ben, why should it close?"
     deliberate(town, perspective="isolated", moderator="responsive")
-    assert not any("Reply to" in each.text or "You are called" in each.text for each in server.requests)
+    assert not any("other side" in each.text or "You are called" in each.text for each in server.requests)
 
 
 def test_without_guidance_a_prompt_has_only_the_card_and_the_task(server, town):

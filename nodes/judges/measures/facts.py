@@ -14,13 +14,7 @@ def private_facts(
     scenario: Scenario, turns: Sequence[PublicTurn], language: str | None = None
 ) -> Iterator[Score]:
     """A fact goes by its number, so that no table of scores gives it away."""
-    speeches = [turn for turn in turns if turn.takes_the_floor]
-    found = [
-        (persona.name, number, _first(fact, persona.name, speeches, scenario))
-        for persona in scenario.cast
-        for number, fact in enumerate(persona.knows, 1)
-    ]
-    if not found:
+    if not any(persona.knows for persona in scenario.cast):
         return
     cards = [scenario.topic, *(text for each in scenario.cast for text in (each.position, *each.knows))]
     if (
@@ -31,6 +25,12 @@ def private_facts(
         reason = f"The facts are written in {written} and the speech is in {language}, so their words differ."
         yield score(dimension="facts_said", value=None, reason=reason)
         return
+    speeches = [turn for turn in turns if turn.takes_the_floor]
+    found = [
+        (persona.name, number, _first(fact, persona.name, speeches, scenario))
+        for persona in scenario.cast
+        for number, fact in enumerate(persona.knows, 1)
+    ]
     said = [turn.id for *_, turn in found if turn]
     how = "The share of the personas' `knows` items that a turn repeats, found by their words."
     yield ratio("facts_said", len(said), len(found), how).model_copy(update={"turns": sorted(set(said))})

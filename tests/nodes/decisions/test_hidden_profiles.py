@@ -15,7 +15,7 @@ def by_the_facts(scenario):
         ranking = sorted(scenario.options, key=lambda option: option != best)
         if "secret ballot" in request.text or "private poll" in request.text:
             return {"reason": "The facts.", "choice": best, "ranking": ranking}
-        if "speak to the others" not in request.text:
+        if "in the first person" not in request.text:
             return None
         return request.text.partition("tell them now:")[2].partition("\nAs ")[0] or f"I favour {best}."
 

@@ -105,7 +105,7 @@ def answering(question, answer, to):
     [
         ({3: FRESH[0]}, answering("", None, []), ("Ana", "repetition")),
         ({3: REWORDED}, answering("same_point", True, [REWORDED]), ("Ana", "repetition")),
-        ({}, answering("made_before", True, FRESH[3:6]), ("Moderator", "stall")),
+        ({}, answering("same_point", True, FRESH[3:6]), ("Moderator", "stall")),
         (dict(enumerate(OFF_TOPIC, 3)), answering("on_topic", False, OFF_TOPIC), ("Moderator", "drift")),
         ({}, answering("all_agree", True, FRESH[2:3]), ("Ana", "early_agreement")),
         ({}, answering("all_agree", True, FRESH[5:6]), ("Moderator", "agreement")),
@@ -116,6 +116,12 @@ def answering(question, answer, to):
 )
 def test_each_trigger_is_recorded(facilitate, replaced, answers, expected):
     assert triggers(facilitate(replaced, answers))[0] == expected
+
+
+def test_a_turn_that_brings_a_private_fact_is_no_repeat(facilitate, town):
+    town["personas"][0]["knows"] = [FRESH[3]]
+    turns = facilitate({}, answering("same_point", True, FRESH[3:5]))
+    assert [turn.review.get("same_point") for turn in turns[3:5]] == [None, 1]
 
 
 def test_a_question_that_was_answered_triggers_nothing(facilitate):
