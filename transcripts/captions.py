@@ -8,9 +8,17 @@ from itertools import pairwise, zip_longest
 
 from folkmoot.transcripts.cues import Hints, find_cues, is_plausible
 from folkmoot.transcripts.labels import could_be_name, is_capitalised, parse_label
-from folkmoot.transcripts.pieces import UNKNOWN_SPEAKER, Conversation, Piece, piece_of_speech, seconds
+from folkmoot.transcripts.pieces import (
+    UNKNOWN_SPEAKER,
+    Conversation,
+    Piece,
+    Transcript,
+    piece_of_speech,
+    seconds,
+)
 
-TIMING = re.compile(r"^[ \t]*(\d[\d:.,]{0,15})[ \t]*-->[ \t]*(\d[\d:.,]{0,15})(?:[ \t].*)?$", re.MULTILINE)
+_ARROW = r"(?:[ \t]*-->[ \t]*|(?<=\.\d{3}),(?=\d+:\d\d:))"  # a comma in YouTube's and Google Meet's .sbv
+TIMING = re.compile(rf"^[ \t]*(\d[\d:.,]{{0,15}}){_ARROW}(\d[\d:.,]{{0,15}})(?:[ \t].*)?$", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?\s([^<>]{1,250})>", re.IGNORECASE)
 _NO_VOICE = re.compile(r"<v ?>")  # Teams, where it cannot tell who speaks
 _PHONE = re.compile(r"\+?\d[\d *()-]{6,18}\d")
@@ -19,6 +27,7 @@ _STYLING = re.compile(
     re.IGNORECASE,
 )
 _IN_BRACKETS = re.compile(r"(?:- ?)?(?:\[([^\[\]]{1,60})\]:? (?=\S)|\(([^()]{1,60})\)$)")
+_NEW_VOICE = re.compile(r"(?:>>|-(?![-\d])) ?")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 
 
@@ -74,7 +83,7 @@ def _are_names(names: list[str], captions: int, hints: Hints) -> bool:
     return len(named) > 0.8 * captions and (len(set(named)) < len(named) or in_full)
 
 
-def read_captions(text: str, hints: Hints) -> Conversation:
+def read_captions(text: str, format: str, hints: Hints) -> Transcript:
     voiced = bool(_VOICE.search(text))
     captions = list(_captions(_NO_VOICE.sub(f"<v {UNKNOWN_SPEAKER}>" * voiced, text)))
     bare = not (voiced or hints.labels)
@@ -98,17 +107,21 @@ def read_captions(text: str, hints: Hints) -> Conversation:
                     )
     if not (voiced or headed or by_id):
         _label(rows, firsts, hints)
-    label = UNKNOWN_SPEAKER
-    if not any(row.label for row in rows):
+    label, named = UNKNOWN_SPEAKER, sum(bool(row.label) for row in rows)
+    if not named:
         if len(hints.speakers) != 1:
-            return Conversation([])
+            return Transcript(format)
         label = next(iter(hints.speakers.values()))
+    changes = [row for row in rows if named and not (voiced or row.label) and _NEW_VOICE.match(row.text)]
+    for row in changes:
+        row.label, row.text = UNKNOWN_SPEAKER, row.text.lstrip(">- ")
     pieces = []
     for row in rows:
         piece = piece_of_speech(label := row.label or label, row.text, row.start, row.end)
         if piece.spoken or (row.label and row.text):
             pieces.append(piece)
-    return Conversation(pieces)
+    doubt = f"{len(changes)} changes of speaker name nobody, so a name may not hold until the next one."
+    return Transcript(format, [Conversation(pieces)], " ", doubt if len(changes) > named else None)
 
 
 def _label(rows: list[Piece], firsts: list[int], hints: Hints) -> None:

@@ -79,8 +79,12 @@ def find_cues(lines: Sequence[str], hints: Hints) -> Cues:
         readings = {form: _learnt(sample, form) for form in forms.FORMS}
         best = max(readings, key=lambda form: _worth(sample, readings[form], form))
         cues = readings[best] if len(sample) == len(lines) else _learnt(lines, best)
-    if testimony:  # "APPEARANCES:" and the like have nothing beside them
-        cues = {at: cue for at, cue in cues.items() if cue.rest or at > min(testimony)} | testimony
+    if testimony:  # "APPEARANCES:" and "FOR THE TOWN: JO VOSS" are on the cover
+        uses = Counter(cue.name for cue in cues.values() if cue.rest)
+        cover = takewhile(lambda at: at < min(testimony), cues)
+        for at in [at for at in cover if cues[at].rest == cues[at].rest.upper() and uses[cues[at].name] < 2]:
+            del cues[at]
+        cues |= testimony
     return dict(sorted(cues.items()))
 
 
@@ -104,6 +108,7 @@ def _given(lines: Sequence[str], label: str) -> Cues:
     cues = read_all(lines, forms.given_form(label))
     if forms.is_pattern(label):
         return cues
+    cues = _opening(lines, cues) if label.endswith(".") else cues
     uses = Counter(cue.name for cue in cues.values())
     cover = _cover(lines, cues)
     if 2 * sum(bool(cue.rest) for cue in cues.values()) > len(cues):  # "APPEARANCES:"
@@ -114,10 +119,7 @@ def _given(lines: Sequence[str], label: str) -> Cues:
     return {
         at: cue
         for at, cue in cues.items()
-        if at not in cover
-        and is_plausible(cue.label)
-        and ":" not in cue.name
-        and not (label.endswith(".") and _runs_on(lines, at))
+        if at not in cover and is_plausible(cue.label) and ":" not in cue.name
         if is_named(cue.label) or enclosed or label.islower() or (uses[cue.name] > 1 and label[-1] != ".")
     }
 
@@ -131,8 +133,9 @@ def _of_speakers(lines: Sequence[str], hints: Hints) -> Cues:
     best: dict[str, Cues] = {}
     for form in (*forms.FORMS, any_mark):
         found: dict[str, Cues] = {name: {} for name in hints.speakers}
-        for at, cue in read_all(likely, form).items():
-            if cue.name in found and not (form in (forms.STOP, any_mark) and _runs_on(lines, at)):
+        cues = read_all(likely, form)
+        for at, cue in (_opening(lines, cues) if form in (forms.STOP, any_mark) else cues).items():
+            if cue.name in found:
                 found[cue.name][at] = cue
         best |= {name: cues for name, cues in found.items() if len(cues) > 2 * len(best.get(name, ()))}
     return dict(sorted((at, cue) for cues in best.values() for at, cue in cues.items()))
@@ -145,6 +148,13 @@ def _runs_on(lines: Sequence[str], at: int) -> bool:
         return False
     width = max(45, *(len(line.encode()) for line in lines[max(at - 15, 0) : at + 15]))
     return width < 130 and len(f"{above} {lines[at].split()[0]}".encode()) > 0.8 * width
+
+
+def _opening(lines: Sequence[str], cues: Cues) -> Cues:
+    """Without the names that only end the sentence above. A label that recurs needs no full stop there."""
+    sure = {at for at in cues if not _runs_on(lines, at)}
+    known = {cues[at].label for at in sure}
+    return {at: c for at, c in cues.items() if at in sure or (c.label in known and lines[at - 1][-1] != ",")}
 
 
 def _learnt(lines: Sequence[str], form: Form) -> Cues:
@@ -185,13 +195,12 @@ def _learnt(lines: Sequence[str], form: Form) -> Cues:
 
 def _before_full_stops(lines: Sequence[str], cues: Cues) -> Cues:
     """Any short sentence has this form, so a label must open a paragraph, and "Okay." is not enough."""
-    cues = {
-        at: cue
-        for at, cue in cues.items()
-        if is_named(cue.label) and not _runs_on(lines, at) and not re.search(r"\d|^[IVX]+$", cue.name.upper())
-    }
-    if sum(not at or not lines[at - 1] for at in cues) > 0.8 * len(cues):
-        cues = {at: cue for at, cue in cues.items() if not at or not lines[at - 1]}
+    cues = _opening(lines, cues)
+    cues = {at: c for at, c in cues.items() if is_named(c.label) and not re.search(r"\d|^[ivx]+$", c.name)}
+    apart = {at: cue for at, cue in cues.items() if not at or not lines[at - 1]}
+    if len(apart) > 0.8 * len(cues):
+        capitals = {cue.label for cue in apart.values() if re.search("[A-Z]{3}", cue.label)}
+        cues = {at: cue for at, cue in cues.items() if at in apart or cue.label in capitals}
     marked = {
         at: cue
         for at, cue in cues.items()

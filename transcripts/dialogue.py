@@ -1,12 +1,13 @@
 """From a text's lines and cues to pieces of speech, without what is nobody's speech."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from folkmoot.transcripts import hansard
 from folkmoot.transcripts.cues import Cues
-from folkmoot.transcripts.forms import Cue, split_stamp
+from folkmoot.transcripts.forms import ANGLES, split_stamp
 from folkmoot.transcripts.pieces import (
     CLOCK,
     Conversation,
@@ -31,9 +32,15 @@ _HEADING = re.compile(
 _NO_MESSAGE = re.compile(
     r'(?:Reacted to|Replying to|Removed an? .{1,12} reaction from) ["“].*["”](?: with .{1,12})?:?|'
     r'[^"]{0,30}"[^"]{15,60}(?:\.\.\.|…)"[^".?!]{0,25}(?<=[^\w\s"])|'  # a reaction in another language
-    r"\u200e.*|<[^<>]{1,40}>|(?:This message was|You) deleted(?: this message)?\.?"  # WhatsApp's own words
+    r"\u200e.*|<(?:[^<>]{1,40}|\w+: \d{8}-.*)>|\S+ \(file attached\)|null|"  # WhatsApp's own
+    r"(?:This message was|You) deleted(?: this message)?\.?|Messages and calls are end-to-end encrypted\..*"
 )
-_NOTICE = re.compile(r"(?:-[-!]-|\*{3}|===|-->|<--)\s")
+_IRC_NOTICE = re.compile(r"(?:-[-!]-|\*+|===|-->|<--)\s")
+_AUDIENCE = re.compile(
+    r"(?:everyone|all|allen?|alla|todos|tous|tout le monde|tutti|iedereen|wszys\w+|все[мх]?|皆様|全員|所有人|모두)"
+    r"(?: ?[(（].*| in .*[^)])?|[^(（]*\b(?:pan[eé]l+ist\w+|hosts|attendees|diskussionsteilnehmer|group chat)",
+    re.IGNORECASE,
+)
 _QUESTION = re.compile(r"\**(?:(?P<said>Question |Q)\d{1,3}\b[.:)]?|\d{1,2}[.)])\** .{1,300}")
 # What follows one of these was handed in or printed afterwards.
 _ENDS_SPEECH = re.compile(r"[\[(](?:.*follows?:|Whereupon.*(?:adjourned|concluded|submitted).*)[\])]")
@@ -45,18 +52,22 @@ def read_dialogue(lines: list[str], cues: Cues, *, headed: bool = False) -> Conv
     labels = {cue.label for cue in cues.values()}
     parliament = any(map(hansard.is_member if headed else hansard.has_seat, labels))
     above = [line for line in lines[: next(iter(cues), 0)] if line and not _FURNITURE.fullmatch(line)]
+    if cues and cues[min(cues)].logged:
+        above = [*_message(lines[min(cues)], above)]
     guided = any(map(_QUESTION.fullmatch, above[-1:]))  # the interviewer's questions have no label
     above = [*takewhile(lambda line: not (parliament and hansard.opens_record(line, False)), above)]
     conversation = Conversation([], *title_and_prose([x for x in above if not hansard.is_procedure(x)]))
-    names = {cue.name for cue in cues.values() if cue.label}
+    audiences = _audiences(cues)
     for at, following in pairwise([*cues, len(lines)]):
         cue = cues[at]
-        if cue.to.endswith(")") or cue.to.casefold() in names:
+        if cue.to not in audiences:
             conversation.private += 1
         elif cue.label:
-            block = _message(cue, lines[at + 1 : following]) if cue.logged else lines[at + 1 : following]
-            said = [*([] if _NO_MESSAGE.fullmatch(cue.rest) and cue.time is not None else [cue.rest]), *block]
-            if not cue.logged:
+            said = ["" if _NO_MESSAGE.fullmatch(cue.rest) and cue.time is not None else cue.rest]
+            if cue.logged:
+                said += _message(lines[at], lines[at + 1 : following])
+            else:
+                said += lines[at + 1 : following]
                 _drop_headings(said, parliament, guided)
             time = cue.time if cue.time is not None else _time_near(lines, at, headed)
             conversation.pieces += _pieces(cue.label, said, time, parliament, headed)
@@ -71,12 +82,27 @@ def _time_near(lines: list[str], at: int, headed: bool) -> float | None:
     return seconds(lines[at - 1]) if at and ":" in lines[at - 1][:6] else None
 
 
-def _message(cue: Cue, below: list[str]) -> Iterator[str]:
-    """In a chat, a stamp without a name starts a notice, such as that someone has joined."""
+def _audiences(cues: Cues) -> set[str]:
+    """The addressees that are public. In a language that is not listed, it is the one most people write to."""
+    senders = Counter(to for to, _ in {(cue.to, cue.name) for cue in cues.values()})
+    public = {to for to in senders if not to or _AUDIENCE.fullmatch(to)}
+    if senders and not public:
+        ((to, count),) = senders.most_common(1)
+        is_person = to.endswith((")", "）")) or any(to.casefold() == cue.name for cue in cues.values())
+        public = {to} if count > 1 and not is_person else set()
+    return public | {""}
+
+
+def _message(head: str, below: list[str]) -> Iterator[str]:
+    """In a chat, a stamp like the message's own but without a name starts a notice: someone has joined."""
+
+    def stamp_marks(line: str) -> str:
+        return re.sub(r"[\w\s]", "", line.removesuffix(split_stamp(line)[2]))
+
     for line in below:
-        if split_stamp(line.lstrip("\u200e"))[0] is not None or _NOTICE.match(line):
+        if stamp_marks(line) == stamp_marks(head) != "" or (_IRC_NOTICE.match(line) and ANGLES.search(head)):
             return
-        if not _NO_MESSAGE.fullmatch(line) and not (cue.time is None and line.startswith("* ")):
+        if not _NO_MESSAGE.fullmatch(line):
             yield line
 
 

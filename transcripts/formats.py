@@ -95,11 +95,12 @@ def _read_text(text: str, format: str | None, hints: Hints) -> Transcript:
     if format in ("vtt", "srt") or (format is None and TIMING.search(text[:5000])):
         timing = TIMING.search(text)
         found = format or ("srt" if timing and "," in timing[1] else "vtt")
-        return Transcript(found, [read_captions(text, hints)], joint=" ")
+        return read_captions(text, found, hints)
     if format in (None, "autogen") and not hints.labels and (log := read_log(text)):
         return Transcript("autogen", [log])
     if format == "autogen":
         return Transcript(format)
+    text = text if hints.labels else retyping.from_zoom_chat(text)
     text = retyping.from_markdown_table(retyping.from_teams_pane(retyping.without_markdown_links(text)))
     transcript = _read_prose(plain_lines(retyping.with_breaks(text, hints.speakers.values())), format, hints)
     if len(hints.speakers) == 1 and not transcript.conversations[0].pieces:

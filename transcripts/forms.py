@@ -9,7 +9,7 @@ from folkmoot.transcripts.labels import MAX_LABEL, parse_label
 from folkmoot.transcripts.pieces import CLOCK, seconds
 
 MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-_DAY = rf"(?:\d{{1,4}}[-/.] ?(?:\d\d?|{MONTH})[-/.] ?\d{{1,4}}\.?|{MONTH} \d\d?)"
+_DAY = rf"(?:\d{{1,4}}[-/.] ?(?:\d\d?|{MONTH})[-/.] ?\d{{1,4}}\.?|{MONTH} \d\d?|\d\d? {MONTH})"
 _STAMP = rf"[\[(]?(?P<day>{_DAY}[T, ]{{1,2}})?(?P<time>{CLOCK})Z?(?: ?(?:-|–|-->) ?{CLOCK})?[\])]?"
 _LEADING_STAMPS = (
     # Each locale has its own words around the time: "1.3.2025 klo 10.01 - ", "1/3/25 2:10 da tarde - ".
@@ -28,15 +28,15 @@ _MARKUP = re.compile(
     r"(?:\*\*|__|\*)?"
 )
 _ADDRESSED = re.compile(  # Zoom's saved chat
-    r"(?:From|Von|Van|De|Da) {1,2}(?P<name>[^\t]{1,200}?)"
-    r"(?:(?: +(?:[Tt]o|an|aan|à|para|a) +)(?P<to>(?:(?! to )[^:\t]){1,200}?))? ?:(?!//)"
+    r"(?:(?P<english>From)|Von|Van|De|Da) {1,2}(?P<name>[^\t]{1,200}?)"
+    r"(?: +(?(english)[Tt]o|(?:an|aan|à|para|a)) +(?P<to>(?:(?! to )[^:\t]){1,200}?))? ?:(?!//)"
 )
 _ABBREVIATION = r"\b(?:[A-Z]|(?i:Mrs?|Ms|Dr|MM|St|Prof|Sra?|Hon|Rev|Gen|Sen|Rep|Lt|Col))\."
 _UP_TO_STOP = rf"(?:{_ABBREVIATION}|\([^()]{{0,80}}\)|[^.:!?()]){{2,160}}+"
 
 Form = re.Pattern[str]  # matches a label and its marks, with the speaker in the group "name"
 COLON = re.compile(rf"(?P<name>.{{0,{MAX_LABEL}}}?)(?:：|:(?!//|\\)(?!(?<=\d:)\d\d))")
-ANGLES = re.compile(r"<(?P<name> ?[^\s<>/]{1,40})>(?:\s|$)")
+ANGLES = re.compile(r"<(?P<name> ?[^\s<>/]{1,40}?)(?:![^\s<>]{1,120})?>(?:\s|$)")  # "<ana!user@host>" too
 STOP = re.compile(
     rf"(?P<name>{_UP_TO_STOP})\.(?P<dash>\s?[-–—−]\s?)?(?(dash)|(?:[*_]{{1,2}}|\d(?=\s\s))?\s+)(?=\S)"
 )
@@ -86,7 +86,7 @@ def read_cue(whole: str, form: Form) -> Cue | None:
     """Read a line as if it opened a piece, whatever the label."""
     markup, time, dated, line = _bare(whole)
     found = _ADDRESSED.match(line) if form is COLON and time is not None else None
-    if found and (found["to"] or line.startswith("From") or found[0].endswith(" :")):  # not "Van Dyke:"
+    if found and (found["to"] or found["english"] or found[0].endswith(" :")):  # not "Van Dyke:"
         return Cue(found["name"], line[found.end() :].strip(), time, logged=True, to=found["to"] or "")
     found = form.match(line) or (None if form in FORMS else form.match(line := whole))
     stamp = form is COLON and _TRAILING_STAMP.search(line[: found.end() + 2 if found else MAX_LABEL])

@@ -8,7 +8,7 @@ from folkmoot.records.persona import tidy_name
 from folkmoot.transcripts.lexicon import NOT_SPEAKERS, PARTICLES, SENTENCE_WORDS, TITLES
 
 MAX_LABEL = 250
-_BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[[^\[\]]*\]")
+_BRACKETS = re.compile(r"\((?!\d+\) ?\d)((?:[^()]|\([^()]*\))*)\)|\[[^\[\]]*\]")  # but for an area code
 _PARTY = re.compile(
     r"(?:Con|Lab|LD|Lib Dem|SNP|PC|DUP|UUP|SDLP|TUV|CB|GP|Green|Ind|Alliance|Alba|UKIP|Reform|Non-Afl|"
     r"Your Party|Labour|Conservative|Liberal Democrats?|Sinn Féin)(?:[ /](?:Co-op|UK|Lab|Con|Ind|LD|UU))?",

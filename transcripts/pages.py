@@ -82,6 +82,7 @@ def _without_page_heads(lines: list[str]) -> list[str]:
         if counts_pages and len({lines[at] for at in ats}) == len(ats) > 2:
             breaks.update(ats if all(b - a > 20 for a, b in pairwise(ats)) else ())
     edges = {near for at in breaks for near in range(at - _EDGE, at + _EDGE + 1)}
+    edges.update(range(len(lines) - 2, len(lines)) if breaks else ())  # the last page's foot
     heads = set(breaks)
     for shape, ats in places.items():
         is_speech = shape.endswith((*".?!:)]",)) or re.search(r": |0:0|^0 |^[a-z]", shape)

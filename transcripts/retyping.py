@@ -1,6 +1,7 @@
 """Layouts that are written again as `Name: text`, so that the one reader of dialogue can take them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from folkmoot.transcripts.pieces import CLOCK
@@ -15,6 +16,21 @@ _SPELT_TIME = r"(?=\d)(?:(\d{1,2}) hours? ?)?(?:(\d{1,2}) minutes? ?)?(?:(\d{1,2
 _INITIALS = r"(?:([A-Z])[A-Z]{0,2} {0,9}\n{1,3}(?=.{0,100}\1))?"
 _PANE_HEADING = re.compile(rf"^{_INITIALS}.{{1,100}}\n{{1,3}}{_SPELT_TIME}(?<=[a-z]){CLOCK} *$", re.MULTILINE)
 _PANE_CUE = re.compile(rf"^(.{{1,100}}?) {_SPELT_TIME} *$", re.MULTILINE)
+_ZOOM_TIME = r"(?m)^((?:\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d[ \t]{1,2})"
+
+
+def from_zoom_chat(text: str) -> str:
+    """A chat as Zoom saves it in English. Its words for "from" and "to" are those that every label has."""
+    tabbed = re.findall(r"(?m)^\S.{0,200}?:\t", text)
+    if tabbed and all(re.match(_ZOOM_TIME, label) for label in tabbed):  # a cloud recording has no "from"
+        return re.sub(rf"{_ZOOM_TIME}(?!From )(?=[^:\n]{{1,200}}:\t)", r"\1From ", text)
+    labels = [label.split() for _, label in re.findall(rf"{_ZOOM_TIME}(\w[^:\n]{{0,200}}):\s", text)]
+    if len({words[0] for words in labels}) != 1 or len({tuple(words[:2]) for words in labels}) < 2:
+        return text
+    to = next((word for word in labels[0][2:-1] if all(word in words[2:-1] for words in labels)), "")
+    if not to.isalpha() or 2 * max(Counter(words[-1] for words in labels).values()) <= len(labels):
+        return text  # no one audience gets most of it
+    return re.sub(rf"{_ZOOM_TIME}\S+ (.{{1,200}}?) {to} ", r"\1From \2 to ", text)
 
 
 def without_markdown_links(text: str) -> str:

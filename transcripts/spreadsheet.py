@@ -51,7 +51,9 @@ def read_spreadsheet(path: Path, speaker_column: str | None, text_column: str | 
 def _column(table: DataTable, chosen: str | None, usual: tuple[str, ...], what: str) -> str:
     if chosen:
         return table.column(chosen)
-    found = [column for name in usual if (column := table.find(name))]
+    table.find(*usual)  # only the likeliest column may not be repeated
+    repeated = set(map(str.lower, table.repeated))
+    found = [column for name in usual if name not in repeated and (column := table.find(name))]
     if what == "text":  # "line" and "words" may be counts
         found = [
             column for column in found if not all(text.isdigit() for text in table.texts(column) or [""])
