@@ -33,11 +33,9 @@ def read_log(text: str) -> Conversation | None:
         return None  # a dialogue, with numbered notes below it
     if headers[0].re is _LOG_HEADERS[1] and not _LOG_FURNITURE.search(text):
         return None  # a script's "Ana (to Ben):"
-    pieces = [
-        Piece(
-            header[1], _LOG_FURNITURE.sub("", text[header.end() : after.start() if after else None]).strip()
-        )
-        for header, after in zip_longest(headers, headers[1:])
-        if not _NO_MESSAGE.match(header[0])
-    ]
+    pieces = []
+    for header, after in zip_longest(headers, headers[1:]):
+        if not _NO_MESSAGE.match(header[0]):
+            said = text[header.end() : after.start() if after else None]
+            pieces.append(Piece(header[1], _LOG_FURNITURE.sub("", said).strip()))
     return Conversation(pieces)

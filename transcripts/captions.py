@@ -26,7 +26,6 @@ _STYLING = re.compile(
     r"</v>|</?(?:[cibu]|lang|ruby|rt|font)(?:[ .][^<>]{0,100})?>|<\d[\d:.]{4,14}>|\{\\an?\d{1,2}\}",
     re.IGNORECASE,
 )
-_IN_BRACKETS = re.compile(r"(?:- ?)?(?:\[([^\[\]]{1,60})\]:? (?=\S)|\(([^()]{1,60})\)$)")
 _NEW_VOICE = re.compile(r"(?:>>|-(?![-\d])) ?")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 
@@ -34,8 +33,7 @@ _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 @dataclass
 class _Caption:
     id: str
-    start: float | None
-    end: float | None
+    times: tuple[float | None, float | None]
     lines: list[str]
 
 
@@ -52,9 +50,8 @@ def _captions(text: str) -> Iterator[_Caption]:
         blocks = "\n".join(lines).split("\n\n")
         kept = (block for at, block in enumerate(blocks) if not (at and _NOT_A_CUE.match(block.lstrip())))
         said = (" ".join(_STYLING.sub("", line).split()) for block in kept for line in block.split("\n"))
-        yield _Caption(
-            own_id, seconds(timing[1]), seconds(timing[2]), [x for x in said if x not in ("", "-")]
-        )
+        times = seconds(timing[1]), seconds(timing[2])
+        yield _Caption(own_id, times, [x for x in said if x not in ("", "-")])
 
 
 def _unroll(captions: list[_Caption]) -> None:
@@ -90,9 +87,8 @@ def read_captions(text: str, format: str, hints: Hints) -> Transcript:
     headed = bare and _are_names([c.lines[0] for c in captions if len(c.lines) > 1], len(captions), hints)
     if not headed:
         _unroll(captions)
-    by_id = bare and _are_names(
-        [c.id for c in captions if ": " not in "".join(c.lines)[:30]], len(captions), hints
-    )
+    ids = [caption.id for caption in captions if ": " not in "".join(caption.lines)[:30]]
+    by_id = bare and _are_names(ids, len(captions), hints)
     rows: list[Piece] = []  # a line each, with an empty label where it names nobody
     firsts = []
     for caption in captions:
@@ -102,16 +98,13 @@ def read_captions(text: str, format: str, hints: Hints) -> Transcript:
             parts = [name, *_VOICE.split(line)]
             for voice, said in zip(parts[::2], parts[1::2], strict=True):
                 if voice or said:
-                    rows.append(
-                        Piece(html.unescape(voice), html.unescape(said).strip(), caption.start, caption.end)
-                    )
+                    rows.append(Piece(html.unescape(voice), html.unescape(said).strip(), *caption.times))
     if not (voiced or headed or by_id):
         _label(rows, firsts, hints)
-    label, named = UNKNOWN_SPEAKER, sum(bool(row.label) for row in rows)
-    if not named:
-        if len(hints.speakers) != 1:
-            return Transcript(format)
-        label = next(iter(hints.speakers.values()))
+    named = sum(bool(row.label) for row in rows)
+    if not named and len(hints.speakers) != 1:
+        return Transcript(format)
+    label = UNKNOWN_SPEAKER if named else next(iter(hints.speakers.values()))
     changes = [row for row in rows if named and not (voiced or row.label) and _NEW_VOICE.match(row.text)]
     for row in changes:
         row.label, row.text = UNKNOWN_SPEAKER, row.text.lstrip(">- ")
@@ -120,7 +113,8 @@ def read_captions(text: str, format: str, hints: Hints) -> Transcript:
         piece = piece_of_speech(label := row.label or label, row.text, row.start, row.end)
         if piece.spoken or (row.label and row.text):
             pieces.append(piece)
-    doubt = f"{len(changes)} changes of speaker name nobody, so a name may not hold until the next one."
+    shown = "".join(f"\n    {row.text[:100]}" for row in changes[:4])
+    doubt = f"{len(changes)} changes of speaker name nobody, and would be {UNKNOWN_SPEAKER}'s:{shown}"
     return Transcript(format, [Conversation(pieces)], " ", doubt if len(changes) > named else None)
 
 
@@ -135,17 +129,8 @@ def _label(rows: list[Piece], firsts: list[int], hints: Hints) -> None:
     if not hints and len(bare) < len(openings) / 2 and len(bare) - len(typed) < len(openings) / 5:
         for row in typed:
             row.label, _, row.text = row.text.partition(": ")
-    elif len(bare) == len(openings):
-        for row in rows:
-            if (found := _IN_BRACKETS.match(row.text)) and _is_voice(found[1] or found[2]):
-                row.label, row.text = found[1] or found[2], row.text[found.end() :]
 
 
 def _has_typed_name(text: str) -> bool:
     name, colon, _ = text[:250].partition(": ")
     return bool(colon and (could_be_name(parse_label(name).name) or _PHONE.fullmatch(name)))
-
-
-def _is_voice(name: str) -> bool:
-    """ "[Ana] Hello" names a speaker, but "[Music] Hello" does not."""
-    return is_capitalised(name) and is_plausible(name)

@@ -38,27 +38,20 @@ class Hints:
         return bool(self.speakers or self.labels)
 
 
-def is_section(label: str) -> bool:
-    return bool(_SECTION.fullmatch(label.lower()))
-
-
 @lru_cache(maxsize=4096)
 def is_plausible(label: str) -> bool:
     name = parse_label(label).name
     office = name.startswith("The ") and is_office(name) and not name.split()[-1].islower()
     office |= label.endswith(")") and name.split(maxsplit=2)[-1].isupper() and name.count(" ") > 6
-    return (could_be_name(name) or office or is_member(label)) and not (
-        is_section(name) or _DATED.search(name) or is_noise(name)
-    )
+    other = _SECTION.fullmatch(name.lower()) or _DATED.search(name) or is_noise(name)
+    return (could_be_name(name) or office or is_member(label)) and not other
 
 
 @lru_cache(maxsize=4096)
 def is_named(label: str) -> bool:
     """Whether a label is written as a name is, perhaps after words of address: "El señor RUIZ"."""
     name = parse_label(label).name
-    return (
-        is_capitalised(name) or bool(_NAMED.fullmatch(name)) or is_capitalised(re.sub(r" señora?", "", name))
-    )
+    return is_capitalised(re.sub(r" señora?\b", "", name)) or bool(_NAMED.fullmatch(name))
 
 
 def read_all(lines: Sequence[str], form: Form) -> Cues:
@@ -79,24 +72,20 @@ def find_cues(lines: Sequence[str], hints: Hints) -> Cues:
         readings = {form: _learnt(sample, form) for form in forms.FORMS}
         best = max(readings, key=lambda form: _worth(sample, readings[form], form))
         cues = readings[best] if len(sample) == len(lines) else _learnt(lines, best)
-    if testimony:  # "APPEARANCES:" and "FOR THE TOWN: JO VOSS" are on the cover
-        uses = Counter(cue.name for cue in cues.values() if cue.rest)
-        cover = takewhile(lambda at: at < min(testimony), cues)
-        for at in [at for at in cover if cues[at].rest == cues[at].rest.upper() and uses[cues[at].name] < 2]:
-            del cues[at]
-        cues |= testimony
-    return dict(sorted(cues.items()))
+    # "APPEARANCES:" and "FOR THE TOWN: JO VOSS" are on a court's cover.
+    uses = Counter(cue.name for cue in cues.values() if cue.rest)
+    cover = {at for at, cue in cues.items() if cue.rest == cue.rest.upper() and uses[cue.name] < 2}
+    start = min(testimony, default=0)
+    cues = {at: cue for at, cue in cues.items() if at >= start or at not in cover}
+    return dict(sorted((cues | testimony).items()))
 
 
 def _worth(lines: Sequence[str], cues: Cues, form: Form) -> int:
     """Other marks are common in speech, so people must take turns under them, and outnumber the colons."""
-    uses = Counter(
-        cue.name
-        for at, cue in cues.items()
-        if cue.label and not (cue.rest[:1].islower() and _runs_on(lines, at))
-    )
     if any(cue.logged for cue in cues.values()):
-        return 100 * uses.total()
+        return 100 * len(cues)
+    wrapped = {at for at, cue in cues.items() if cue.rest[:1].islower() and _runs_on(lines, at)}
+    uses = Counter(cue.name for at, cue in cues.items() if cue.label and at not in wrapped)
     if form is forms.COLON:
         return uses.total() * (3 if sum(count > 1 for count in uses.values()) > 1 else 1)
     titled = form is forms.STOP and all(" " in name for name in uses)
@@ -111,10 +100,6 @@ def _given(lines: Sequence[str], label: str) -> Cues:
     cues = _opening(lines, cues) if label.endswith(".") else cues
     uses = Counter(cue.name for cue in cues.values())
     cover = _cover(lines, cues)
-    if 2 * sum(bool(cue.rest) for cue in cues.values()) > len(cues):  # "APPEARANCES:"
-        cover |= {*takewhile(lambda at: at in cover or not cues[at].rest, cues)} - {
-            at for at in cues if uses[cues[at].name] > 2
-        }
     enclosed = not label.strip()[0].isalnum()
     return {
         at: cue
@@ -185,10 +170,9 @@ def _learnt(lines: Sequence[str], form: Form) -> Cues:
     filled = [at for at, line in enumerate(lines) if line]
     for at, below in pairwise([*filled, 0]):
         if at in cues and not cues[at].rest and (not below or below in cues):
-            if below and uses[cues[below].name] == 1:
-                del cues[below]
-            elif uses[cues[at].name] == 1:
-                del cues[at]
+            rarer = below if below and uses[cues[below].name] == 1 else at
+            if uses[cues[rarer].name] == 1:
+                del cues[rarer]
     first = min(cues, default=len(lines))
     return dict(sorted((cues | {at: Cue("") for at in cover if at > first}).items()))
 
@@ -218,24 +202,16 @@ def _cover(lines: Sequence[str], cues: Cues) -> set[int]:
         return set()
     speakers = {cue.name for cue in spoken}
     uses = Counter(cues[at].name for at in captions)
-    spoken_often = {name for name, count in Counter(cue.name for cue in spoken).items() if count > 1}
-    top = {
-        *takewhile(lambda at: at in captions or not (cues[at].rest or cues[at].name in spoken_often), cues)
-    }
+    regulars = {name for name, count in Counter(cue.name for cue in spoken).items() if count > 1}
+    top = {*takewhile(lambda at: at in captions or not (cues[at].rest or cues[at].name in regulars), cues)}
 
     def is_credit(at: int, name: str) -> bool:
-        if at not in top:  # "Presenter: Ana Ruiz", under each heading
-            return (
-                name not in speakers
-                and any(line.startswith("#") for line in lines[max(at - 2, 0) : at])
-                and uses[name] > 1
-            )
-        formal = re.search(r" |\d", name + cues[at].rest[0]) or name in ROLES or name in TITLES
         if name in speakers:
-            return name in ROLES and len(top) > 1  # "Interviewer: Jo Marlow"
-        return (
-            len(top) > 1 or bool(formal) or (uses[name] > 1 and "#" in "".join(lines[:at]))
-        )  # not "Eva: Hi Ana"
+            return at in top and name in ROLES and len(top) > 1  # "Interviewer: Jo Marlow"
+        if uses[name] > 1 and any(line.startswith("#") for line in lines[max(at - 2, 0) : at]):
+            return True  # "Presenter: Ana Ruiz", under each heading
+        formal = re.search(r" |\d", name + cues[at].rest[0]) or name in ROLES or name in TITLES
+        return at in top and (len(top) > 1 or bool(formal))  # not "Eva: Hi Ana"
 
     return {at for at in captions if is_credit(at, cues[at].name)}
 
@@ -255,9 +231,9 @@ class _Habits:
         recurring = {at: cue for at, cue in cues.items() if uses[cue.name] > 1}
         opening = {at: cue for at, cue in recurring.items() if not _runs_on(lines, at)}
         recurring = opening if 2 * len(opening) > len(recurring) else recurring
-        named = {at: cue for at, cue in (recurring or cues).items() if is_named(cue.label)}
-        if recurring and len({cue.name for cue in recurring.values()}) == 1 and not named:
-            named = {at: cue for at, cue in cues.items() if is_named(cue.label)}  # a phrase, not a speaker
+        named = {at: cue for at, cue in recurring.items() if is_named(cue.label)}
+        if not named and len({cue.name for cue in recurring.values()}) < 2:  # a phrase, not a speaker
+            named = {at: cue for at, cue in cues.items() if is_named(cue.label)}
         usual = named if 3 * len(named) > len(recurring) else recurring or cues
 
         def mostly(trait: Callable[[Cue], object], share: float = 0.8) -> bool:
@@ -274,7 +250,6 @@ class _Habits:
         self.alone = mostly(lambda cue: not cue.rest, 0.6)
         self.apart = sum(not at or not lines[at - 1] for at in usual) > 0.8 * len(usual)
         self.dense = len(cues) > 0.9 * sum(map(bool, lines))
-        self.openings = {tuple(cue.name.split()[:2]) for cue in recurring.values()}
         speech = " ".join(cues[at].rest if at in cues else line for at, line in enumerate(lines))
         self.everyday = set(words(" ".join(filter(str.islower, set(speech.split())))))
 
@@ -285,23 +260,19 @@ class _Habits:
         any_markup = cue.time is not None or titled or is_member(cue.label) or cue.name in _LEADERS
         if cue.header != self.header or not (cue.markup in self.markups or any_markup):
             return False
-        if is_member(cue.label):
-            return True
         above = self.lines[at - 1] if at else ""
         doubts = (self.capitals and not name.isupper()) + (self.alone and bool(cue.rest))
-        doubts += (self.apart and bool(above)) + (
-            above.endswith(",") or (_runs_on(self.lines, at) and (self.apart or not self.dense))
-        )
-        addressed = tuple(cue.name.split()[:2]) in self.openings and is_capitalised(name.split()[-1])
-        if not (is_named(cue.label) or is_office(name) or (addressed and uses == 1)):
-            short = len(name.split()) <= 3 + addressed
+        runs_on = _runs_on(self.lines, at) and (self.apart or not self.dense)
+        doubts += (self.apart and bool(above)) + (above.endswith(",") or runs_on)
+        if not (is_named(cue.label) or is_office(name) or is_member(cue.label)):
+            short = len(name.split()) <= 3
             handle = " " not in name and name not in self.everyday
             if cue.time is not None or uses > 1:
                 likely = handle or self.lower_case or not name.islower()
                 return short and (cue.time is not None or (likely and doubts < 1 + handle))
             if not (short and name.islower() and (self.lower_case or (self.dense and handle))):
                 return False
-        if cue.time is not None or cue.markup:
+        if cue.time is not None or cue.markup or is_member(cue.label):
             return True
         lower_case, bare = self.sentences and cue.rest[:1].islower(), self.inline and not cue.rest
         if uses > 1:

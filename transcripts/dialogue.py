@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 from folkmoot.transcripts import hansard
 from folkmoot.transcripts.cues import Cues
 from folkmoot.transcripts.forms import ANGLES, split_stamp
+from folkmoot.transcripts.labels import has_party, parse_label
 from folkmoot.transcripts.pieces import (
     CLOCK,
     Conversation,
@@ -32,13 +33,14 @@ _HEADING = re.compile(
 _NO_MESSAGE = re.compile(
     r'(?:Reacted to|Replying to|Removed an? .{1,12} reaction from) ["“].*["”](?: with .{1,12})?:?|'
     r'[^"]{0,30}"[^"]{15,60}(?:\.\.\.|…)"[^".?!]{0,25}(?<=[^\w\s"])|'  # a reaction in another language
-    r"\u200e.*|<(?:[^<>]{1,40}|\w+: \d{8}-.*)>|\S+ \(file attached\)|null|"  # WhatsApp's own
+    r"\u200e.*|<(?:[^<>]{1,40}|\w+: \d{8}-.*)>|\S+ \(file attached\)|null|"  # WhatsApp's
     r"(?:This message was|You) deleted(?: this message)?\.?|Messages and calls are end-to-end encrypted\..*"
 )
 _IRC_NOTICE = re.compile(r"(?:-[-!]-|\*+|===|-->|<--)\s")
 _AUDIENCE = re.compile(
-    r"(?:everyone|all|allen?|alla|todos|tous|tout le monde|tutti|iedereen|wszys\w+|все[мх]?|皆様|全員|所有人|모두)"
-    r"(?: ?[(（].*| in .*[^)])?|[^(（]*\b(?:pan[eé]l+ist\w+|hosts|attendees|diskussionsteilnehmer|group chat)",
+    r"(?:everyone|all|allen?|alla|todos|tous|tout le monde|tutti|iedereen|wszys\w+|все[мх]?|"
+    r"皆様|全員|所有人|모두)(?: ?[(（].*| in .*[^)])?|"
+    r"[^(（]*\b(?:pan[eé]l+ist\w+|hosts|attendees|diskussionsteilnehmer|group chat)",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"\**(?:(?P<said>Question |Q)\d{1,3}\b[.:)]?|\d{1,2}[.)])\** .{1,300}")
@@ -49,8 +51,8 @@ _ENDS_SENTENCE = tuple('.?!…。”"')
 
 def read_dialogue(lines: list[str], cues: Cues, *, headed: bool = False) -> Conversation:
     """With `headed`, the names stand on lines of their own, and each line of speech is a paragraph."""
-    labels = {cue.label for cue in cues.values()}
-    parliament = any(map(hansard.is_member if headed else hansard.has_seat, labels))
+    members = filter(hansard.is_member, {cue.label for cue in cues.values()})
+    parliament = any(headed or has_party(parse_label(label)) for label in members)
     above = [line for line in lines[: next(iter(cues), 0)] if line and not _FURNITURE.fullmatch(line)]
     if cues and cues[min(cues)].logged:
         above = [*_message(lines[min(cues)], above)]
@@ -83,24 +85,20 @@ def _time_near(lines: list[str], at: int, headed: bool) -> float | None:
 
 
 def _audiences(cues: Cues) -> set[str]:
-    """The addressees that are public. In a language that is not listed, it is the one most people write to."""
+    """The addressees that are public. In an unlisted language, the one that most people write to."""
     senders = Counter(to for to, _ in {(cue.to, cue.name) for cue in cues.values()})
     public = {to for to in senders if not to or _AUDIENCE.fullmatch(to)}
-    if senders and not public:
-        ((to, count),) = senders.most_common(1)
-        is_person = to.endswith((")", "）")) or any(to.casefold() == cue.name for cue in cues.values())
-        public = {to} if count > 1 and not is_person else set()
-    return public | {""}
+    for to, count in [] if public else senders.most_common(1):
+        if count > 1 and to[-1] not in ")）" and all(to.casefold() != cue.name for cue in cues.values()):
+            public.add(to)
+    return public
 
 
 def _message(head: str, below: list[str]) -> Iterator[str]:
     """In a chat, a stamp like the message's own but without a name starts a notice: someone has joined."""
-
-    def stamp_marks(line: str) -> str:
-        return re.sub(r"[\w\s]", "", line.removesuffix(split_stamp(line)[2]))
-
-    for line in below:
-        if stamp_marks(line) == stamp_marks(head) != "" or (_IRC_NOTICE.match(line) and ANGLES.search(head)):
+    own, *stamps = (re.sub(r"[\w\s]", "", x.removesuffix(split_stamp(x)[2])) for x in [head, *below])
+    for line, stamp in zip(below, stamps, strict=True):
+        if (own and stamp == own) or (_IRC_NOTICE.match(line) and ANGLES.search(head)):
             return
         if not _NO_MESSAGE.fullmatch(line):
             yield line

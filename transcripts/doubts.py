@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from folkmoot.transcripts.cues import Cues, is_named, is_plausible, read_all
 from folkmoot.transcripts.forms import FORMS, STOP, example_of
@@ -34,29 +35,20 @@ def _doubts(pieces: list[Piece], lines: list[str], cues: Cues) -> Iterator[str]:
         yield _shown("most of its text stands above the first speaker", above[len(above) // 2 :], _BY_LABEL)
     if cues[first].logged:  # a program wrote the labels, and what people paste into a chat is theirs
         return
-    yield from _passed_over(
-        pieces, [*above[-_SAMPLE:], *spoken], turns, example_of(cues[first].label, lines[first])
-    )
-    odd = [
-        name for name in turns if re.match(r"\d+ \D", name) or (name.count(" ") > 2 and not _is_name(name))
-    ]
+    example = example_of(cues[first].label, lines[first])
+    yield from _passed_over(pieces, [*above[-_SAMPLE:], *spoken], turns, example)
+    phrases = [name for name in turns if name.count(" ") > 2 and name.split()[-1].islower()]
+    odd = [name for name in turns if re.match(r"\d+ \D", name) or (name in phrases and not is_named(name))]
     if len(odd) > max(1, len(turns) / 4):
         yield _shown("some of its speakers do not look like names", map(firsts.__getitem__, odd), _BY_NAME)
     once = [name for name, count in turns.items() if count == 1]
     crowd = len(turns) >= _CROWD and len(once) > 0.9 * len(turns)
     unbroken = len(once) == len(turns) and sum(map(bool, spoken)) > 30 * len(turns)
-    people = any(split_title(piece.label)[0] for piece in pieces) and all(
-        not p.text[-1].isalnum() for p in pieces
-    )
-    if (unbroken or (crowd and not people)) and not any(
-        is_member(p.label) or p.start is not None for p in pieces
-    ):
+    people = any(split_title(p.label)[0] for p in pieces) and not any(p.text[-1].isalnum() for p in pieces)
+    certain = any(is_member(piece.label) or piece.start is not None for piece in pieces)
+    if (unbroken or (crowd and not people)) and not certain:
         problem = f"{len(once)} of its {len(turns)} speakers speak only once, so they may be headings"
         yield _shown(problem, map(firsts.__getitem__, once), _BY_NAME)
-
-
-def _is_name(name: str) -> bool:
-    return is_named(name) or not name.split()[-1].islower()
 
 
 def _passed_over(pieces: list[Piece], lines: list[str], turns: Counter[str], own: str) -> Iterator[str]:
@@ -93,7 +85,5 @@ _BY_NAME = "Give a --speaker NAME for each real speaker."
 
 
 def _shown(problem: str, lines: Iterable[str], advice: str) -> str:
-    shown = "".join(
-        f"\n    {' '.join(line[:100].split())}" for line, _ in zip(lines, range(_SHOWN), strict=False)
-    )
+    shown = "".join(f"\n    {' '.join(line[:100].split())}" for line in islice(lines, _SHOWN))
     return f"{problem}:{shown}\n{advice}"

@@ -101,7 +101,7 @@ def _read_text(text: str, format: str | None, hints: Hints) -> Transcript:
     if format == "autogen":
         return Transcript(format)
     text = text if hints.labels else retyping.from_zoom_chat(text)
-    text = retyping.from_markdown_table(retyping.from_teams_pane(retyping.without_markdown_links(text)))
+    text = retyping.from_teams_pane(retyping.from_markdown(text))
     transcript = _read_prose(plain_lines(retyping.with_breaks(text, hints.speakers.values())), format, hints)
     if len(hints.speakers) == 1 and not transcript.conversations[0].pieces:
         (name,) = hints.speakers.values()

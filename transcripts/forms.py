@@ -131,9 +131,7 @@ def given_form(label: str) -> Form:
         return ANGLES
     slot = re.search("NAME", label) or re.search(r"[^\W\d_](?:.*[^\W\d_])?(?: ?\d+\b(?![:.]\d))?", label)
     if not slot:
-        raise InputError(
-            f"--label '{label}' has no name in it. Give a label as the file has it, like 'Ana:'."
-        )
+        raise InputError(f"--label '{label}' has no name in it. Give one as the file has it, like 'Ana:'.")
     before, after = label[: slot.start()].lstrip(), label[slot.end() :]
     if "(" in slot[0] and after.startswith(")"):
         after = after[1:]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import pairwise
 
 from folkmoot.transcripts.forms import Cue
 from folkmoot.transcripts.labels import (
@@ -86,10 +85,6 @@ def is_heading(line: str) -> bool:
     )
 
 
-def _leads_to_speech(line: str) -> bool:
-    return line.endswith(_SENTENCE_END) or len(line) > 60 or bool(TIME.fullmatch(line))
-
-
 def _is_titled(name: str) -> bool:
     return bool(split_title(name)[0] or _PEER.match(name) or (_OFFICE_HOLDER.match(name) and is_office(name)))
 
@@ -128,13 +123,12 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
         if shaped[at] in known or _is_titled(shaped[at]) or (uses[shaped[at]] > 1 and not known)
     }
     # Where names head their paragraphs, so may one that is seen only once. A heading stands apart.
-    opening = {at for at in named if not lines[at - 1] or TIME.fullmatch(lines[at - 1])}
-    filled = [at for at, line in enumerate(lines) if line and not TIME.fullmatch(line)]
-    heads = {at for at, below in pairwise(filled) if at in opening and lines[at + 1] and below not in certain}
-    first = min(certain, default=len(lines))
+    heads = {at for at in named if lines[at + 1] and (not lines[at - 1] or TIME.fullmatch(lines[at - 1]))}
     if 2 * len(heads & certain) > len(certain):
-        return certain | {at for at in heads if (known and at > first) or _leads_to_speech(lines[at + 1])}
+        return certain | {at for at in heads if at > min(certain) or not is_heading(lines[at + 1])}
     # Otherwise it must stand between the end of one speech and the start of another.
+    filled = [at for at, line in enumerate(lines) if line and not TIME.fullmatch(line)]
+    first = min(certain, default=len(lines))
     return certain | {
         at
         for above, at, below in zip(filled, filled[1:], filled[2:], strict=False)
@@ -155,10 +149,6 @@ def find_headings(untidy: list[str], speakers: Collection[str]) -> tuple[list[st
 
 def opens_record(line: str, opening: bool) -> bool:
     return bool(_OPENS_RECORD.fullmatch(line)) and (not opening or line[0].isdigit())
-
-
-def has_seat(label: str) -> bool:
-    return has_party(parse_label(label)) and is_member(label)
 
 
 def gesture_by(line: str) -> tuple[str, str] | None:

@@ -85,11 +85,8 @@ def read_json(
         )
     # Whole utterances before words, and the shared thread before each agent's own part of it.
     best = max(spoken, key=lambda x: (x.place[-1] in _HISTORY, not x.is_words(), len(x.rows)))
-    alike = [
-        x
-        for x in spoken
-        if (len(x.place), x.speaker[0], x.text) == (len(best.place), best.speaker[0], best.text)
-    ]
+    shape = len(best.place), best.speaker[0], best.text
+    alike = [x for x in spoken if (len(x.place), x.speaker[0], x.text) == shape]
     if not format:
         threaded = any(key in best.rows[0] for key in ("reply to", "root", "conversation id"))
         format = "autogen" if best.is_agents() else "convokit" if threaded else "json"
@@ -101,9 +98,7 @@ def read_json(
         for row in found.rows:
             own = _first(row, (*columns.CONVERSATION, "root"))
             talks[str(own or ("" if by_word or len(alike) == 1 else number))].append(row)
-    stated = (
-        (data.get(key) for key in ("topic", "question", "task", "title")) if isinstance(data, dict) else ()
-    )
+    stated = map(data.get, ("topic", "question", "task", "title")) if isinstance(data, dict) else ()
     title = next((title for title in stated if isinstance(title, str)), "")
     conversations = [
         Conversation(_pieces(best, _in_order(rows, format), format, by_word), title, id=name)
@@ -141,9 +136,8 @@ def _lists(data: Any, speaker_keys: Sequence[str], text_keys: Sequence[str]) -> 
         if not rows:
             continue
         speaker = [key for key in speaker_keys if any(_name(row.get(key)) for row in rows)]
-        text = next(
-            (key for key in text_keys if any(_is_text(row.get(key), speaker_keys) for row in rows)), None
-        )
+        texts = (key for key in text_keys if any(_is_text(row.get(key), speaker_keys) for row in rows))
+        text = next(texts, None)
         yield _Records(place, rows, speaker, text)
         for number, row in enumerate(rows if not (speaker and text and len(rows) > 1) else ()):
             here = (*place, number) if len(rows) > 1 else place
@@ -196,18 +190,16 @@ def _pieces(records: _Records, rows: list[Row], format: str, by_word: bool) -> l
         label = names.get(label, label) or (pieces[-1].label if by_word and pieces else UNKNOWN_SPEAKER)
         times = _start(row), seconds(str(_first(row, columns.END)))
         if format != "json":
-            pieces.append(
-                Piece(re.sub(r" \([^()]*\)$", "", label) if format == "autogen" else label, text, *times)
-            )
+            name = re.sub(r" \([^()]*\)$", "", label) if format == "autogen" else label
+            pieces.append(Piece(name, text, *times))
         elif by_word and pieces and not any(map(str.isalnum, text)):
             pieces[-1].text += text
         else:
             text = re.sub(r"<@(\w+)>", lambda user: "@" + names.get(user[1], user[1]), text)
             pieces.append(piece_of_speech(f"Speaker {label}" if label.isdigit() else label, text, *times))
     paces = [(p.end - p.start) / len(p.text) for p in pieces if p.end and p.start is not None and p.text]
-    if (
-        paces and median(paces) > 5 and (pieces[0].start or 0) < YEAR
-    ):  # seconds a letter: these are milliseconds
+    # Five seconds a letter means that these are milliseconds.
+    if paces and median(paces) > 5 and (pieces[0].start or 0) < YEAR:
         for piece in pieces:
             piece.start, piece.end = (time and time / 1000 for time in (piece.start, piece.end))
     return from_the_start(pieces)
@@ -229,10 +221,8 @@ def _name(value: Any) -> str:
 def _content(value: Any) -> str:
     """A record's text, which may come in parts. Images and tool calls are not speech."""
     if isinstance(value, list):
-        parts = (
-            _first(part, ("text", "content", "value", "word")) if isinstance(part, dict) else part
-            for part in value
-        )
+        keys = ("text", "content", "value", "word")
+        parts = (_first(part, keys) if isinstance(part, dict) else part for part in value)
         texts = [part for part in parts if isinstance(part, str)]
         if any("confidence" in part and "content" in part for part in value[:1] if isinstance(part, dict)):
             return texts[0]  # the likeliest of several guesses

@@ -65,7 +65,8 @@ def word_text(path: Path, limit: int) -> str:
         if next(element.iterancestors(f"{_WORD}tr", f"{_WORD}p"), None) is not None:
             continue
         if element.tag == f"{_WORD}tr":
-            blocks.append(_word_row(element))
+            cells = (map(_word_paragraph, cell.iter(f"{_WORD}p")) for cell in element.findall(f"{_WORD}tc"))
+            blocks.append(row_as_line(["\n\n".join(cell) for cell in cells]))
         else:
             style = element.find(f"{_WORD}pPr/{_WORD}pStyle")
             heading = style is not None and style.get(f"{_WORD}val", "").startswith(("Heading", "Title"))
@@ -78,8 +79,3 @@ def _word_paragraph(paragraph: Any) -> str:
     return "".join(
         (p.text or "") if p.tag == f"{_WORD}t" else _WORD_SPACES.get(p.tag, "") for p in parts
     ).strip()
-
-
-def _word_row(row: Any) -> str:
-    cells = row.findall(f"{_WORD}tc")
-    return row_as_line(["\n\n".join(map(_word_paragraph, cell.iter(f"{_WORD}p"))) for cell in cells])

@@ -8,7 +8,7 @@ from folkmoot.transcripts.lexicon import NOT_SPEAKERS
 
 UNKNOWN_SPEAKER = "Unknown Speaker"
 CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,6})?(?: ?(?:[AaPp][Mm]\b|[AaPp]\. ?[Mm]\.))?"
-_PARTS = re.compile(r"(?:(\d{1,3}):)??(?:(\d{1,4}):)?(\d{1,13}(?:[.,]\d{1,9})?)s?")
+_PARTS = re.compile(r"(?:(\d{1,3}):)??(?:(\d{1,4}):)?(\d{1,13}(?:[.,]\d{1,15})?(?:e[-+]?\d\d?)?)s?")
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[.: ](\d\d))?(?::(\d\d))? ?([ap]m|noon|midnight)")
 YEAR = 365 * 24 * 3600
 

@@ -33,11 +33,6 @@ def from_zoom_chat(text: str) -> str:
     return re.sub(rf"{_ZOOM_TIME}\S+ (.{{1,200}}?) {to} ", r"\1From \2 to ", text)
 
 
-def without_markdown_links(text: str) -> str:
-    """Converted exports have a photo before each name, or a link around each time."""
-    return _LINKED_TIME.sub(r"\1", _IMAGE.sub("", text))
-
-
 def from_teams_pane(text: str) -> str:
     """Text that was copied from the transcript pane of Teams, where a cue is "Ana 1 minute 3 seconds"."""
     if not _PANE_HEADING.search(text[:5000]):
@@ -50,8 +45,9 @@ def from_teams_pane(text: str) -> str:
     return _PANE_CUE.sub(cue, _PANE_HEADING.sub("", text))
 
 
-def from_markdown_table(text: str) -> str:
-    """A table that is all of the dialogue, not one that somebody shows."""
+def from_markdown(text: str) -> str:
+    """Without photos and links around times. A table may be all of the dialogue, or one that is shown."""
+    text = _LINKED_TIME.sub(r"\1", _IMAGE.sub("", text))
     rows, count = _TABLE_ROW.subn(lambda row: row_as_line(re.split(r"(?<!\\)\|", row[1])), text)
     return rows if count and 2 * len(_TABLE_ROW.sub("", text)) < len(text) else text
 

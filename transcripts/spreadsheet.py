@@ -55,9 +55,7 @@ def _column(table: DataTable, chosen: str | None, usual: tuple[str, ...], what: 
     repeated = set(map(str.lower, table.repeated))
     found = [column for name in usual if name not in repeated and (column := table.find(name))]
     if what == "text":  # "line" and "words" may be counts
-        found = [
-            column for column in found if not all(text.isdigit() for text in table.texts(column) or [""])
-        ]
+        found = [column for column in found if not all(map(str.isdigit, table.texts(column) or [""]))]
     if found and (len(found) == 1 or what == "speaker" or table.find(what)):
         return found[0]
     choices = ", ".join(column[:40] for column in (found or table.columns)[:40])

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 
 from folkmoot.transcripts.forms import Cue
@@ -11,26 +12,22 @@ _EXAMINER = re.compile(
     r"(?:[A-Z -]{0,40} )?B[Yy] ((?:M[RrSs]{1,2}|D[Rr])\.? [^:(]{1,50}?)(?: ?\(.{1,20}\))?:?"
 )
 _OATH = re.compile(  # "JOHN DOE, having been duly sworn", "J O H N  D O E, called as a witness"
-    r"(?:\w+upon,\s+)?(?P<name>[A-Z][^\s,:]*(?: {1,3}[A-Z\"][^\s,:]*){1,20})(?:,|\s(?=having|being|was|called))"
+    r"(?:\w+upon,\s+)?(?P<name>[A-Z][^\s,:]*(?: {1,3}[A-Z\"][^\s,:]*){1,20})"
+    r"(?:,|\s(?=having|being|was|called))"
     r"(?:(?![a-z][.?]\s|\byou\b)[^:]){0,160}?"
     r"(?:(?:duly|been|being)\s(?:sworn|affirmed)|SWORN|AFFIRMED|['’]S? WITNESS|called\sas\sa\switness)"
 )
-_WITNESS = "THE WITNESS"
 
 
 def find_testimony(lines: Sequence[str]) -> dict[int, Cue]:
     """The questions are those of the last "BY MS. RUIZ:", and that line is nobody's speech."""
     marks = {at: found for at, line in enumerate(lines) if (found := _MARK.match(line))}
-    kinds = [found[1] for found in marks.values()]
-    if (
-        "A" not in kinds
-        or "Q" not in kinds
-        or (kinds.count("Q") == 1 and 2 * len(kinds) < sum(map(bool, lines)))
-    ):
+    kinds = Counter(found[1] for found in marks.values())
+    if len(kinds) < 2 or (kinds["Q"] == 1 and 2 * len(marks) < sum(map(bool, lines))):
         return {}
     examiner, waiting, sworn, cues = "Q", False, -1, {}
-    asides = [at for at, line in enumerate(lines) if line.startswith(f"{_WITNESS}:")]
-    witness, answered = _WITNESS if asides else "A", False
+    asides = [at for at, line in enumerate(lines) if line.startswith("THE WITNESS:")]
+    witness, answered = "THE WITNESS" if asides else "A", False
     on_stand: dict[int, str] = {}  # at each oath and answer
     for at, line in enumerate(lines):
         if line == "DIRECT EXAMINATION" and answered:  # of somebody new, whom no oath has named

@@ -144,11 +144,21 @@ def test_repeated_columns_that_are_not_used():
 
 
 def test_subtitles_that_seldom_name_the_speaker():
-    lines = [f"[Ana] {A}", f"-{B}\n-{C}"]
+    lines = [f"[Ana] {A}", f"[Ben] {B}", f"[Ana] {C}", f"-{B}\n-{C}", f"-{A}\n-{B}"]
     text = "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{line}\n\n" for line in lines)
     with pytest.raises(InputError, match=r"(?s)name nobody.*--format vtt"):
         said(text)
-    assert said(text, format="vtt") == [("Ana", A), ("Unknown Speaker", f"{B} {C}")]
+    assert said(text, format="vtt")[2:] == [("Ana", C), ("Unknown Speaker", f"{B} {C} {A} {B}")]
+
+
+def test_a_time_with_an_exponent():
+    said("speaker,start,text\nAna,1.5E+01,Hello.\n", "t.csv")
+    assert read_transcript("t.csv").turns[0].start == 15
+
+
+def test_names_above_their_paragraphs_may_be_seen_once():
+    turns = [("Cy Lee", A), ("Ana Ruiz", "So we"), ("Jo Marlow", B), ("Ana Ruiz", C)]
+    assert said("".join(f"{who}\n{text}\n\n" for who, text in turns)) == turns
 
 
 def test_sbv():
