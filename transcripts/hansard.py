@@ -125,7 +125,8 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
     # Where names head their paragraphs, so may one that is seen only once. A heading stands apart.
     heads = {at for at in named if lines[at + 1] and (not lines[at - 1] or TIME.fullmatch(lines[at - 1]))}
     if 2 * len(heads & certain) > len(certain):
-        return certain | {at for at in heads if at > min(certain) or not is_heading(lines[at + 1])}
+        spoken = {at for at in heads if lines[at + 1].endswith(_SENTENCE_END) or len(lines[at + 1]) > 60}
+        return certain | spoken | {at for at in heads if known and at > min(certain)}
     # Otherwise it must stand between the end of one speech and the start of another.
     filled = [at for at, line in enumerate(lines) if line and not TIME.fullmatch(line)]
     first = min(certain, default=len(lines))
