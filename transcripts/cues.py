@@ -100,6 +100,8 @@ def _given(lines: Sequence[str], label: str) -> Cues:
     cues = _opening(lines, cues) if label.endswith(".") else cues
     uses = Counter(cue.name for cue in cues.values())
     cover = _cover(lines, cues)
+    if 2 * sum(bool(cue.rest) for cue in cues.values()) > len(cues):  # "APPEARANCES:"
+        cover |= {*takewhile(lambda at: at in cover or not (cues[at].rest or uses[cues[at].name] > 2), cues)}
     enclosed = not label.strip()[0].isalnum()
     return {
         at: cue

@@ -126,7 +126,8 @@ def _speaker_lines(lines: list[str], speakers: Collection[str]) -> set[int]:
     heads = {at for at in named if lines[at + 1] and (not lines[at - 1] or TIME.fullmatch(lines[at - 1]))}
     if 2 * len(heads & certain) > len(certain):
         spoken = {at for at in heads if lines[at + 1].endswith(_SENTENCE_END) or len(lines[at + 1]) > 60}
-        return certain | spoken | {at for at in heads if known and at > min(certain)}
+        timed = {at for at in heads if TIME.fullmatch(lines[at + 1]) and certain.isdisjoint((at + 2, at + 3))}
+        return certain | spoken | timed | {at for at in heads if known and at > min(certain)}
     # Otherwise it must stand between the end of one speech and the start of another.
     filled = [at for at, line in enumerate(lines) if line and not TIME.fullmatch(line)]
     first = min(certain, default=len(lines))

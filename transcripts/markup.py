@@ -76,6 +76,5 @@ def word_text(path: Path, limit: int) -> str:
 
 def _word_paragraph(paragraph: Any) -> str:
     parts = (part for run in paragraph.iter(f"{_WORD}r") for part in run)
-    return "".join(
-        (p.text or "") if p.tag == f"{_WORD}t" else _WORD_SPACES.get(p.tag, "") for p in parts
-    ).strip()
+    texts = ((p.text or "") if p.tag == f"{_WORD}t" else _WORD_SPACES.get(p.tag, "") for p in parts)
+    return "".join(texts).strip()

@@ -161,6 +161,11 @@ def test_names_above_their_paragraphs_may_be_seen_once():
     assert said("".join(f"{who}\n{text}\n\n" for who, text in turns)) == turns
 
 
+def test_a_given_label_passes_over_the_cover():
+    text = "APPEARANCES:\nJo Perrin, for the town\n" + written("{who}: {text}\n")
+    assert said(text, labels="Ana Ruiz:")[0][0] == "Ana Ruiz"
+
+
 def test_sbv():
     assert said(written("0:00:0{n}.378,0:00:09.378\n{who}: {text}\n\n"), "t.sbv") == TURNS
 
