@@ -45,6 +45,8 @@ def read_file(
     if (path / "utterances.jsonl").is_file():
         path /= "utterances.jsonl"
     check_file(path, MAX_BYTES)
+    if not path.stat().st_size:
+        raise InputError(f"{path}: the file is empty.")
     suffix = path.suffix.lower()
     if format and (format := format.lower()) not in FORMATS:
         raise InputError(f"unknown format '{format}'. {suggest(format, FORMATS)}")

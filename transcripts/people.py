@@ -18,7 +18,7 @@ class Person:
 
 
 def _key(name: str) -> str:
-    return name.casefold().replace("’", "'").replace(". ", " ").removeprefix("the ")
+    return name.casefold().replace("’", "'").replace(". ", " ").removeprefix("the ").rstrip(".")
 
 
 def identify(texts: Sequence[str], *, shortens: bool) -> list[Person]:

@@ -139,3 +139,16 @@ def test_any_json_is_read_or_refused(data):
         assert "t.json" in str(error)
     else:
         assert all(turn.text and turn.speaker for turn in run.turns)
+
+
+def test_a_stray_full_stop_makes_no_new_speaker():
+    rows = [{"speaker": name, "text": "Yes."} for name in ("Ana", "Ben", "Ana.")]
+    Path("t.json").write_text(json.dumps(rows))
+    assert [turn.speaker for turn in read_transcript("t.json").turns] == ["Ana", "Ben", "Ana"]
+
+
+@pytest.mark.parametrize("name", ["t.json", "t.txt", "t.pdf"])
+def test_an_empty_file_is_called_empty(name):
+    Path(name).touch()
+    with pytest.raises(InputError, match="the file is empty"):
+        read_transcript(name)
