@@ -99,7 +99,8 @@ class Caller:
             if tools and call.tool_calls:
                 return Reply("", tool_calls=call.tool_calls)
             most = sampling.max_tokens if call.room_to_think else None
-            reply = mend(call.reply, speaker, others, cut_off=call.finish_reason == CUT_OFF, most_tokens=most)
+            cut_off, prompt = call.finish_reason == CUT_OFF, messages[-1]["content"]
+            reply = mend(call.reply, speaker, others, cut_off=cut_off, most_tokens=most, prompt=prompt)
             reply.tool_calls, reply.mended[:0] = call.tool_calls, sent_back
             if not reply.text:
                 why, fault = "said as someone else", "the reply held no words of the speaker's own"

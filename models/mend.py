@@ -43,11 +43,17 @@ class Reply:
 
 
 def mend(
-    raw: str, speaker: str, others: Sequence[str], *, cut_off: bool = False, most_tokens: int | None = None
+    raw: str,
+    speaker: str,
+    others: Sequence[str],
+    *,
+    cut_off: bool = False,
+    most_tokens: int | None = None,
+    prompt: str = "",
 ) -> Reply:
     """No thinking, no name in front, nothing said as someone else, and no half sentence at a cut."""
     text, thought, after = spoken_part(raw)
-    reply = _own_words(_unquoted(_BAR.sub("", text)), speaker, others)
+    reply = _own_words(_unquoted(_BAR.sub("", text)), speaker, others, prompt)
     # A reply that ran on was cut off in another's turn, not in this one.
     cut_off = cut_off and not after and text.rstrip('"”»」').endswith(reply.text[-20:])
     reply.mended[:0] = [Mending(why="thinking")] * thought
@@ -66,7 +72,7 @@ def speaks_as_an_assistant(text: str) -> bool:
     return bool(_AS_AN_ASSISTANT.search(text))
 
 
-def _own_words(text: str, speaker: str, others: Sequence[str]) -> Reply:
+def _own_words(text: str, speaker: str, others: Sequence[str], prompt: str) -> Reply:
     reply, kept, position = Reply(""), list[str](), 0
     labels = list(labels_in(text, speaker, others))
     for at, label in enumerate(labels):
@@ -87,6 +93,8 @@ def _own_words(text: str, speaker: str, others: Sequence[str]) -> Reply:
                 reply.unclear = reply.unclear or text[label.start : label.end].strip()
             if not theirs:
                 continue
+            if resumes is None and (copied := _copied_question(said, prompt)):
+                resumes = label.end + copied
             # A reply may begin by copying the transcript. Once the speaker has spoken, the rest is invented.
             end = resumes if resumes is not None and not (kept or before) else len(text)
             why = "said as someone else"
@@ -96,6 +104,13 @@ def _own_words(text: str, speaker: str, others: Sequence[str]) -> Reply:
     rest = text[position:].strip()
     reply.text = "\n".join([*kept, *[_unquoted(rest)] * bool(rest)])
     return reply
+
+
+def _copied_question(said: str, prompt: str) -> int:
+    """The length of a first line that puts again a question from the prompt, so that the answer follows."""
+    line, _, rest = said.partition("\n")
+    copied = line.rstrip().endswith("?") and line.strip() in prompt and rest.strip() not in prompt
+    return len(line) if copied else 0
 
 
 def _within(text: str, tokens: int) -> str:

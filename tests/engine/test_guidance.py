@@ -89,3 +89,15 @@ def test_the_language_is_asked_of_speakers_the_moderator_and_judges(server, revi
 def test_an_unknown_language_code_is_refused(town):
     with pytest.raises(InputError, match="no language's code"):
         deliberate(town, language="xq")
+
+
+@pytest.mark.parametrize(("question", "kept"), [("Ben, who would pay?", True), ("Ben, why not?", False)])
+def test_an_answer_below_a_copy_of_its_question_is_kept(server, town, question, kept):
+    server.reply = lambda request: (
+        f"Ana Ruiz: {question}\n\nThe county would."
+        if "You are Ben" in request.text
+        else "Ben, who would pay?"
+    )
+    turn = deliberate(town, turns=2).turns[1]
+    assert (turn.text, turn.failed) == (("The county would.", False) if kept else ("", True))
+    assert turn.mended[0].text.startswith(f"Ana Ruiz: {question}")
