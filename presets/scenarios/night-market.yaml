@@ -21,4 +21,4 @@ personas:
     tone: *brief
     knows: [Stall fees could pay for half of the cleaning.]
 rounds: 3
-decision: majority
+decision: ranked  # with three options, a plain majority often ties
