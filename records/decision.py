@@ -129,6 +129,9 @@ class Decision(Record):
             yield f"{len(self.tied)} candidates tied, and one was drawn by lot."
         elif self.outcome and self.method != "mediated":
             yield f"First choice of {self._of_all('final', self.outcome)}."
+            others = [count for option, count in self.counts().items() if option != self.outcome]
+            if self.method == "ranked" and max(others, default=0) >= self.counts().get(self.outcome, 0):
+                yield "It won on the voters' later choices."
         if self.method == "mediated" and self.chosen:
             yield f"It settles on: {self.chosen.rstrip('.')}."
         if self.cast("ratify"):

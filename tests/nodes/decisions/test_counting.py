@@ -6,6 +6,7 @@ from votelib.convert import RankedToCondorcetVotes
 from votelib.evaluate.condorcet import Schulze
 
 from folkmoot.nodes.decisions.counting import plurality, schulze
+from folkmoot.records.decision import Ballot, Decision
 
 
 @st.composite
@@ -31,6 +32,15 @@ def test_schulze_agrees_with_an_independent_library(election):
 def test_schulze_elects_the_compromise_that_plurality_misses():
     rankings = ["abc"] * 4 + ["cba"] * 3 + ["bca"] * 2
     assert (plurality("abc", rankings), schulze("abc", rankings)) == (["a"], ["b"])
+
+
+def test_a_compromise_says_how_it_won():
+    def summary(*rankings):
+        ballots = [Ballot(voter=ranking, ranking=list(ranking)) for ranking in rankings]
+        return Decision(method="ranked", outcome="b", options=list("abc"), ballots=ballots).summary
+
+    assert summary("abc", "bac", "cba") == "First choice of 1 of 3. It won on the voters' later choices."
+    assert summary("abc", "bac", "bca") == "First choice of 2 of 3."
 
 
 def test_ties_are_reported():
