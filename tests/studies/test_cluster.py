@@ -1,3 +1,4 @@
+import os
 import socket
 import subprocess
 import sys
@@ -42,10 +43,17 @@ def dask(server, tmp_path):
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
-    study, server, dask, rows_in, monkeypatch
+    study, server, dask, rows_in, monkeypatch, tmp_path
 ):
+    def at_random(table):
+        if (fuse := Path("fuse")).exists():  # the worker whose folder holds one dies at its eighth move
+            fuse.write_text(fuse.read_text() + ".")
+            if len(fuse.read_text()) == 8:
+                os._exit(1)
+        return table.random.choice(table.names)
+
     address, workers = dask
-    study |= VOTE | {"replicates": 6, "moderator": lambda table: table.random.choice(table.names)}
+    study |= VOTE | {"replicates": 6, "moderator": at_random}
     one = run_study(study, out="one")
     calls = server.totals["calls"]
     for name in server.environment:
@@ -55,7 +63,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
     assert capped.record.usage.calls == server.totals["calls"] - calls == 41
 
     server.latency = 0.02
-    server.reply = lambda request: workers[0].kill() if len(server.requests) == calls + 60 else None
+    (tmp_path / "first" / "fuse").touch()
     many = run_study(study, out="many", cluster=address, concurrency=4)
     assert [worker.poll() is None for worker in workers] == [False, True]
     assert server.totals["calls"] > 2 * calls, "the lost worker's runs were under way"
