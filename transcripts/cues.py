@@ -66,6 +66,7 @@ def find_cues(lines: Sequence[str], hints: Hints) -> Cues:
     if hints.labels:
         cues = {at: cue for label in reversed(hints.labels) for at, cue in _given(lines, label).items()}
         cues = {at: cue for at, cue in cues.items() if not hints.speakers or cue.name in hints.speakers}
+        cues |= {at: cue for at, cue in read_all(lines, forms.COLON).items() if cue.to}  # it may be private
     else:
         middle = max(len(lines) // 2, _SAMPLE)
         sample = [*lines[:_SAMPLE], *lines[middle : middle + _SAMPLE]]
@@ -266,7 +267,8 @@ class _Habits:
         doubts = (self.capitals and not name.isupper()) + (self.alone and bool(cue.rest))
         runs_on = _runs_on(self.lines, at) and (self.apart or not self.dense)
         doubts += (self.apart and bool(above)) + (above.endswith(",") or runs_on)
-        if not (is_named(cue.label) or is_office(name) or is_member(cue.label)):
+        heads = self.alone and not doubts and name.split()[-1].istitle()  # "De heer Van Dam:"
+        if not (heads or is_named(cue.label) or is_office(name) or is_member(cue.label)):
             short = len(name.split()) <= 3
             handle = " " not in name and name not in self.everyday
             if cue.time is not None or uses > 1:

@@ -173,3 +173,15 @@ def test_sbv():
 def test_the_last_page_s_foot():
     page = "".join(f"Ana: {A} {n}.\nBen: {B} {n}.\n" for n in range(15)) + "Acme Reporting\n"
     assert "Acme" not in str(said("\f".join([page] * 3)))
+
+
+def test_a_given_label_lets_no_direct_message_through():
+    chat = Path(__file__).parent / "cases" / "zoom_chat_dm.txt"
+    assert read_transcript(chat, labels=["From NAME to Everyone:"]).turns == read_transcript(chat).turns
+
+
+def test_a_label_that_stands_alone_like_the_others_may_have_any_words_of_address():
+    labels = ["De voorzitter", "Mevrouw De Vries (ABC)", "De heer Van Dam (XYZ)", "Mevrouw De Vries (ABC)"]
+    Path("t.txt").write_text("".join(f"{label}:\nDat klopt niet.\n\n" for label in [*labels, labels[0]]))
+    speakers = [turn.speaker for turn in read_transcript("t.txt").turns]
+    assert speakers[1:4] == ["Mevrouw De Vries", "De heer Van Dam", "Mevrouw De Vries"]
