@@ -13,7 +13,7 @@ from folkmoot.nodes.phrases import is_copied, likeliest_source
 from folkmoot.records.addressing import awaiting_answer
 from folkmoot.records.facts import first_said, unsaid
 from folkmoot.records.scenario import Scenario
-from folkmoot.records.turn import Turn, next_id
+from folkmoot.records.turn import PublicTurn, Turn, next_id
 
 Review = dict[str, float]  # a question of the template `moderator/review`: how likely the answer is yes
 
@@ -47,10 +47,7 @@ async def review_of(turn: TurnContext, text: str) -> Review:
     heard, progress = speaker.view.labelled_turns, Progress.of(scenario, speaker.turns)
     put = awaiting_answer(heard, speaker.view.roster, speaker.label)
     speech = Turn(id=next_id(speaker.turns), round=turn.round, speaker=str(speaker.name), text=text)
-    # A small model takes a new fact for the same point, if it backs the same view.
-    untold = unsaid(turn.me, [earlier for earlier in heard if earlier.speaker == speaker.label], scenario)
-    is_news = any(first_said(fact, [speech.public], scenario) for fact in untold)
-    source = None if is_news else likeliest_source(text, speaker.label, heard)
+    source = _source_to_compare(turn, speech.public, heard) if "same_point" in asked else None
     ends_a_round = (progress.taken + 1) % progress.size == 0 and progress.left > 1
     applies = {
         "same_point": source is not None,
@@ -66,6 +63,16 @@ async def review_of(turn: TurnContext, text: str) -> Review:
     return known | await ask(
         moderator, unknown, speaker=speaker.label, source=source, put=put and put[1].sentence
     )
+
+
+def _source_to_compare(
+    turn: TurnContext, speech: PublicTurn, heard: Sequence[PublicTurn]
+) -> PublicTurn | None:
+    """None for a speech with a new fact, which a small model takes for a repeat if it backs the same view."""
+    label, scenario = turn.participant.label, turn.participant.scenario
+    untold = unsaid(turn.me, [earlier for earlier in heard if earlier.speaker == label], scenario)
+    is_news = any(first_said(fact, [speech], scenario) for fact in untold)
+    return None if is_news else likeliest_source(speech.text, label, heard)
 
 
 async def ask(moderator: ModelParticipant, questions: Sequence[str], **about: Any) -> Review:

@@ -13,7 +13,7 @@ SEATS, ROUNDS = 4, 3
 QUESTIONS = ((5, 8), (9, 11))  # the turn that gets a question, and the next turn of whom it names
 
 
-def scenario_of(case: dict, seed: int, words: int = 30, **changes) -> dict:
+def scenario_of(case: dict, seed: int, words: int, **changes) -> dict:
     """Each side has one persona at 80% and one at 20%. Which is which alternates with the seed."""
     convictions = (80, 20, 20, 80) if seed % 2 else (20, 80, 80, 20)
     tone = f"Brief. You never say more than {words} words in a turn."
