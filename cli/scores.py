@@ -1,11 +1,12 @@
 """The terminal's view of judging."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.live import Live
+from rich.progress import Progress
 from rich.spinner import Spinner
 from rich.text import Text
 
@@ -18,9 +19,12 @@ from folkmoot.reports.wording import figure
 
 
 @contextmanager
-def working(doing: str, journal: Journal) -> Iterator[None]:
+def working(doing: str, journal: Journal | None) -> Iterator[None]:
     """Say what is being done and, in a terminal, count the calls while it lasts."""
     print(printable(doing), file=sys.stderr)
+    if journal is None:
+        yield
+        return
     console, spinner = Console(stderr=True), Spinner("dots")
 
     def progress() -> Spinner:
@@ -36,6 +40,18 @@ def working(doing: str, journal: Journal) -> Iterator[None]:
         status.stop()
 
 
+@contextmanager
+def counting(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar, in a terminal, for what it yields: how many are done, of how many."""
+    print(printable(doing), file=sys.stderr)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("", total=None)
+        yield lambda done, of: progress.update(
+            task, completed=done, total=of, description=f"{done:,} of {of:,}"
+        )
+
+
 def print_speakers(run: Run) -> None:
     """For each judge that used a model: its scores of speakers, and what a reader should be wary of."""
     print()
@@ -48,7 +64,7 @@ def print_speakers(run: Run) -> None:
                 s.model_copy(update={"label": None})
             )
             for s in scores
-            if s.subject and s.turn is None
+            if s.subject and s.turn is None and "." not in s.dimension  # the shares are in the report
         }
         speakers, columns = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
         if len(columns) > 12:

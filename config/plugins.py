@@ -36,6 +36,7 @@ JUDGES = Registry(
     "scores",
     {
         "measures": Entry("judges.measures:measures", "Floor, repetition, novelty and reach. No chat model."),
+        "speech_dqi": Entry("judges.rubrics:speech_dqi", "The Discourse Quality Index, speech by speech."),
         "dqi": Entry("judges.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
         "stance": Entry("judges.stance:stance", "Each speaker's theme and position, round by round."),
         "social": Entry("judges.rubrics:social", "SOTOPIA-Eval: seven dimensions for each character."),

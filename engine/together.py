@@ -1,9 +1,10 @@
 """Running calls that do not depend on each other."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
+A = TypeVar("A")
 T = TypeVar("T")
 
 
@@ -24,3 +25,19 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
             raise outcome
         results.append(outcome)
     return results
+
+
+async def each_of(items: Iterable[A], work: Callable[[A], Awaitable[T]], at_once: int = 32) -> list[T]:
+    """As `together`, for any number of items. After a failure no more are begun."""
+    waiting, results = list(enumerate(items))[::-1], dict[int, T]()
+
+    async def worker() -> None:
+        try:
+            while waiting:
+                place, item = waiting.pop()
+                results[place] = await work(item)
+        finally:
+            waiting.clear()
+
+    await together(worker() for _ in range(at_once))
+    return [results[place] for place in sorted(results)]

@@ -1,6 +1,7 @@
 """The one way to call a model."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,6 +15,7 @@ from folkmoot.models.errors import BudgetSpent, CallFailed, CapReached, ContextF
 from folkmoot.models.limits import Limits, cap_met
 from folkmoot.models.loops import loop_scope
 from folkmoot.models.mend import Reply, mend, speaks_as_an_assistant
+from folkmoot.models.probabilities import ALONE
 from folkmoot.models.providers.catalogue import is_embedded
 from folkmoot.models.quirks import Message
 from folkmoot.models.schemas import bounded, outline, schema_of
@@ -38,6 +40,7 @@ _ENDED_BADLY = {
     OUT_THOUGHT: "the model spent all its tokens thinking",
     BROKEN: "the provider failed before the reply was finished",
 }
+_YES_OR_NO = re.compile(r"\W*(?:answer\W+)?(yes|no)\b", re.IGNORECASE)
 _EMPTY = "the reply was empty"
 SILENCES = (_EMPTY, _ENDED_BADLY[BROKEN])  # faults that say nothing of what a model can do
 
@@ -172,6 +175,19 @@ class Caller:
         sampling = Sampling(temperature=0, max_tokens=40 + 15 * len(questions))
         form = {"schema": schema_of(schema), "logprobs": True}
         return await self._until_valid(messages, model, place, sampling, read, **form)
+
+    async def yes_or_no(
+        self, messages: Sequence[Message], *, model: str, place: str, sampling: Sampling
+    ) -> float | bool:
+        """As `weigh`, in one word for one question. A bool is from a server without probabilities."""
+
+        def read(text: str, call: Call) -> float | bool:
+            if not (said := _YES_OR_NO.match(text)):
+                raise ValueError("the answer must be the one word Yes or No")
+            return call.probabilities.get(ALONE, said[1].lower() == "yes")
+
+        sampling = sampling.model_copy(update={"max_tokens": 16})  # the least that every provider takes
+        return await self._until_valid(messages, model, place, sampling, read, logprobs=True)
 
     async def _until_valid(
         self,

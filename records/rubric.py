@@ -1,6 +1,7 @@
 """A rubric: the questions that a judge answers, and the contrast pairs that show whether it can."""
 
 import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -60,12 +61,36 @@ class Pair(Form):
         return self
 
 
+class Step(Form):
+    """A yes-or-no question about a speech. It is written as the question alone, or as `unless: QUESTION`."""
+
+    question: str = ""
+    unless: str = ""  # the step is taken on a no
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_short_form(cls, data: Any) -> Any:
+        return {"question": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _asks_one_thing(self) -> Self:
+        if bool(self.question) == bool(self.unless):
+            raise fault("a step is one question, or `unless:` and one question.")
+        return self
+
+
 class Dimension(Form):
     question: str = Field(min_length=1)
     scale: Annotated[tuple[int, int], BeforeValidator(_span)]
     levels: dict[int, str] = {}  # score: what it stands for
     parts: Literal["mean", "lowest", "highest", "last"] = "mean"  # over the parts of a long transcript
+    needs: Literal["goal", "secret"] | None = None  # it does not apply to a speaker who has none
     pairs: list[Pair] = []
+
+    # Where the unit is a speech.
+    steps: list[Step] = Field(default=[], max_length=10)  # the score is how many are taken, from the first
+    skip_if: str = ""  # a yes-or-no question: on a yes, it does not apply
+    beside: Literal["previous", "likest"] | None = None  # the earlier speech that is shown with it
 
     @model_validator(mode="after")
     def _within_scale(self) -> Self:
@@ -80,20 +105,21 @@ class Dimension(Form):
 
 class Rubric(Form):
     name: str = Field(min_length=1)
-    unit: Literal["discussion", "speaker"] = "discussion"
+    unit: Literal["discussion", "speaker", "speech"] = "discussion"
     instructions: str = ""
     private: bool = False  # whether the judge sees the situation, and roles, goals, secrets and knowledge
     dimensions: dict[str, Dimension] = Field(min_length=1, max_length=MAX_DIMENSIONS)
     combine: Literal["none", "sum", "mean"] = "none"
+    weight: str = ""  # a dimension that multiplies a speech's `overall`, and is no part of the mean
 
     @property
     def total(self) -> str | None:
         """What the dimensions are called together."""
         return {"sum": "total", "mean": "overall"}.get(self.combine)
 
-    def only(self, dimension: str) -> "Rubric":
+    def only(self, names: Container[str]) -> "Rubric":
         return self.model_copy(
-            update={"dimensions": {dimension: self.dimensions[dimension]}, "combine": "none"}
+            update={"dimensions": {k: v for k, v in self.dimensions.items() if k in names}}
         )
 
     @classmethod
@@ -102,6 +128,28 @@ class Rubric(Form):
         if all(str(key).strip().lower() != "name" for key in document.data):
             document.data["name"] = path.stem
         return document.validate(cls)
+
+    @model_validator(mode="after")
+    def _fits_its_unit(self) -> Self:
+        by_speech = self.unit == "speech"
+        for name, each in self.dimensions.items():
+            if not by_speech and (each.steps or each.skip_if or each.beside):
+                raise fault("`steps`, `skip_if` and `beside` need `unit: speech`.", "dimensions", name)
+            if each.needs and not (self.private and self.unit == "speaker"):
+                raise fault(
+                    "`needs` is for `unit: speaker` with `private: true`.", "dimensions", name, "needs"
+                )
+            if by_speech and each.scale[1] - each.scale[0] != max(len(each.steps), 1):
+                raise fault(
+                    "a speech is scored by yes-or-no questions. Give `steps`, one for each point above the "
+                    "lowest, or `scale: [0, 1]` if the `question` is itself one.",
+                    *("dimensions", name, "scale"),
+                )
+        if by_speech and (self.private or self.combine == "sum"):
+            raise fault("`unit: speech` takes neither `private` nor `combine: sum`.", "unit")
+        if self.weight and not (by_speech and self.total and self.weight in self.dimensions):
+            raise fault("`weight` names a dimension, with `unit: speech` and `combine: mean`.", "weight")
+        return self
 
     @model_validator(mode="after")
     def _total_has_its_name(self) -> Self:

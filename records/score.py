@@ -4,6 +4,8 @@ from typing import Literal
 
 from folkmoot.records.base import Record
 
+INAPPLICABLE = "does not apply"  # the label of a score that has nothing to go on, and is not missing
+
 
 class Score(Record):
     judge: str
@@ -19,6 +21,7 @@ class Score(Record):
     label: str | None = None  # a category, such as a theme
     spread: float | None = None  # the standard deviation over several samples
     model: str | None = None  # None for a judge that needs no chat model
+    scale: tuple[float, float] | None = None
 
     @property
     def missing(self) -> bool:
@@ -31,6 +34,8 @@ class Judging(Record):
     judge: str
     model: str | None = None
     check: Literal["passed", "failed", "skipped"] | None = None
+    unfit: dict[str, str] = {}  # a dimension on which the model failed its check: how
+    read_from: list[Literal["probabilities", "plain answers"]] = []  # for yes-or-no questions
     self_judged: bool = False
     parts: int = 1  # more where the transcript was longer than the judge's context
     note: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.records.score import Score
+from folkmoot.records.score import INAPPLICABLE, Score
 from folkmoot.reports.drawing import MUTED, Chart, key_below, label, marker, name_rows, plot_area
 from folkmoot.reports.panels import Panel
 
@@ -21,7 +21,8 @@ _RISE = 0.15  # of a row, for each point of position
 def flows(panels: Sequence[Panel]) -> list[list[Score]]:
     """Each stance judge's cells, or else the themes that `measures` found."""
     for judge, dimension in (("stance", "position"), ("measures", "theme")):
-        found = [panel.of(dimension) for panel in panels if panel.judging.judge == judge]
+        own = (panel.of(dimension) for panel in panels if panel.judging.judge == judge)
+        found = [[cell for cell in cells if cell.label != INAPPLICABLE] for cells in own]
         if found := [cells for cells in found if any(cell.value is not None for cell in cells)]:
             return found
     return []

@@ -55,6 +55,7 @@ STRATEGIES = {
 }
 JUDGES = {
     "measures": "Measures",
+    "speech_dqi": "Discourse Quality Index",
     "dqi": "Deliberative Quality Index",
     "stance": "Stance",
     "social": "Social intelligence",

@@ -12,6 +12,7 @@ from folkmoot.records.errors import InputError
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.score import Score
 from folkmoot.records.tables import read_table
+from folkmoot.runner.locating import runs_in
 from folkmoot.stats.agreement import Agreement
 from folkmoot.stats.coder import Coder
 from folkmoot.stats.columns import code_name, codes, levels
@@ -67,8 +68,11 @@ def code_turns(run: Run, coder_file: Path) -> list[Score]:
 
 
 def read_runs(paths: Sequence[Path]) -> list[Run]:
-    """The runs at these paths, where a study's folder stands for all of its runs."""
-    return [Run.read(file) for path in paths for file in sorted(path.glob(f"runs/*/{RUN_FILE}")) or [path]]
+    """The runs at these paths, where a folder of runs or a study's stands for all of them."""
+    files = (
+        file for path in paths for file in ([] if (path / RUN_FILE).exists() else runs_in(path)) or [path]
+    )
+    return list(map(Run.read, files))
 
 
 def _vectors(embedder: Embedder, texts: Sequence[str]) -> Vectors:

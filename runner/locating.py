@@ -10,6 +10,7 @@ from folkmoot.records.errors import InputError
 from folkmoot.records.files import cannot_write
 from folkmoot.records.journal import OPEN_FILE, PACKED_FILE
 from folkmoot.records.run import RUN_FILE, Run
+from folkmoot.records.study import STUDY_FILE
 from folkmoot.runner.folder import RUNS
 from folkmoot.runner.saved import SavedRun
 from folkmoot.runner.work import Work
@@ -24,15 +25,20 @@ def records_of(source: RecordSource, out: str | Path | None) -> list[tuple[Run, 
     path = Path(source).expanduser()
     if is_record(path):
         return records_of(_at_home(path) if path.is_dir() or path.name == RUN_FILE else Run.read(path), out)
-    if any(path.glob(f"runs/*/{RUN_FILE}")):
+    if any(path.glob(f"runs/*/{RUN_FILE}")) and (path / STUDY_FILE).exists():
         raise InputError(
             f"{path} holds a study. Give one of its runs, or run it again with --set judges=[...]."
         )
-    if held := sorted(path.glob(f"*/{RUN_FILE}")):
-        return [(_at_home(file), Path(out or path) / file.parent.name) for file in held]
+    if held := runs_in(path):
+        return [(_at_home(file), Path(out or path) / file.parent.relative_to(path)) for file in held]
     from folkmoot.runner.importing import import_transcript
 
     return [(_at_home(folder), folder) for folder in import_transcript(path, out=out)]
+
+
+def runs_in(folder: Path) -> list[Path]:
+    """The records in a folder of runs, or in a study's."""
+    return sorted([*folder.glob(f"*/{RUN_FILE}"), *folder.glob(f"runs/*/{RUN_FILE}")])
 
 
 def only_record(source: RecordSource, out: str | Path | None) -> tuple[Run, Path]:

@@ -63,6 +63,8 @@ class Rehearsal(Journal):
     def _invent(self, random: Random, request: dict[str, Any]) -> str:
         if schema := request.get("schema"):
             return json.dumps(self._noted(invent_instance(random, schema, schema)))
+        if request.get("logprobs"):
+            return "No"
         words = min(SPEECH_WORDS, int(request["sampling"]["max_tokens"] * _WORDS_A_TOKEN))
         return str(self._noted(invent_text(random, max(words, 1))))
 

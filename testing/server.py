@@ -97,7 +97,9 @@ class ScriptedServer:
         random = Random(_fingerprint(request))
         if schema := request.schema:
             return dict(invent_instance(random, schema, schema))
-        return invent_text(random, self.words)
+        return (
+            random.choice(("Yes", "No")) if request.body.get("logprobs") else invent_text(random, self.words)
+        )
 
     def _run(self, listener: socket.socket) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:

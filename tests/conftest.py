@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -74,21 +75,46 @@ def competent(server):
     from folkmoot.nodes.judges.qualifying import bundled
     from folkmoot.presets.catalogue import FOLDER
 
-    marks = {}
+    sides = {}  # a pair's side as a prompt shows it: its dimension, and whether it is the higher
     for path in (FOLDER / "rubrics").glob("*.yaml"):
         for name, dimension in bundled(path.stem).dimensions.items():
             for pair in dimension.pairs:
-                for turns, score in zip((pair.lower, pair.higher), dimension.scale, strict=True):
-                    shown = "\n".join(
-                        f"[{n}] Speaker {who}: {text}" for n, (who, text) in enumerate(turns, 1)
+                for high, turns in enumerate((pair.lower, pair.higher)):
+                    lines = (f"[{n}] Speaker {who}: {text}" for n, (who, text) in enumerate(turns, 1))
+                    sides[turns[-1][1] if bundled(path.stem).unit == "speech" else "\n".join(lines)] = (
+                        name,
+                        dimension,
+                        high,
                     )
-                    marks[shown] = {name: {"reason": "It is plain.", "turns": [1], "score": score}}
-    judge = SimpleNamespace(reply=None, checks=[], others=[])
+    judge = SimpleNamespace(reply=None, checks=[], others=[], blind_to=())
 
     def reply(request):
-        mark = marks.get(request.text.partition("The transcript:\n")[2].partition("\nEnd of")[0])
-        (judge.checks if mark else judge.others).append(request)
-        return mark or (judge.reply(request) if judge.reply else None)
+        shown = re.search(r'(?s)The transcript:\n(.*?)\nEnd of|The speech: "(.*?)"\n\n', request.text)
+        if not (side := shown and sides.get(shown[1] or shown[2])):
+            judge.others.append(request)
+            return judge.reply(request) if judge.reply else None
+        judge.checks.append(request)
+        name, dimension, high = side
+        high = high and name not in judge.blind_to
+        if not request.schema:
+            if dimension.skip_if and request.text.endswith(dimension.skip_if):
+                return "No"
+            inverted = any(step.unless and request.text.endswith(step.unless) for step in dimension.steps)
+            return "Yes" if high != inverted else "No"
+        answer = {"reason": "It is plain.", "turns": [1]}
+        answer["form"] = "proposal" if high and name == "form" else "general argument"
+        answer["reception"], answer["novelty"], answer["criticism"] = (
+            ("answered", "repeat", "repaired") if high else ("not answered", "new", "none")
+        )
+        return {
+            key: answer
+            | {
+                "score": dimension.scale[high]
+                if key == name
+                else field["properties"].get("score", {}).get("minimum")
+            }
+            for key, field in request.schema["properties"].items()
+        }
 
     server.reply = reply
     return judge

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
 
 from folkmoot.engine.context import Engine
 from folkmoot.models.providers.catalogue import check_name
 from folkmoot.nodes.judges.blinding import Blinded, turns_of
+from folkmoot.nodes.judges.check import Scorer, by_the_rubric
 from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
 from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split
 from folkmoot.nodes.judges.qualifying import qualify
@@ -28,7 +29,7 @@ T = TypeVar("T")
 class Case:
     """`turns` and `speakers` have their real names. A model only ever reads `blinded`."""
 
-    def __init__(self, engine: Engine, run: Run, name: str) -> None:
+    def __init__(self, engine: Engine, run: Run, name: str, within: str = "") -> None:
         self.engine = engine
         self.run = run
         self.blinded = Blinded(run)
@@ -38,6 +39,8 @@ class Case:
         self.turns = turns_of(run)  # the moderator's too
         spoke = {turn.speaker for turn in self.turns}
         self.speakers = [name for name in self.blinded.labels if name in spoke or not run.imported_from]
+        self._place = f"judge/{name}{within}"
+        self._read_from: set[Any] = set()
         self._qualify: Callable[[], Awaitable[JudgeModel]] | None = None
 
     @property
@@ -50,24 +53,30 @@ class Case:
         found = await self.read(lambda part: judge_model.ask(part, task, schema, "ask", max_tokens))
         return [answer for _, answer in found]
 
-    async def qualified(self, rubric: Rubric | None = None) -> JudgeModel:
+    async def qualified(self, rubric: Rubric | None = None, scorer: Scorer = by_the_rubric) -> JudgeModel:
         """The judge's model, once it has passed the check for this rubric. Raises Unfit."""
         if not any(turn.text.strip() for turn in self.blinded.turns):
             raise Barred("No participant said anything.")
         judge_model = JudgeModel(
-            self.engine, self._model, f"judge/{self.judging.judge}", self.blinded.hide(self.topic)
+            self.engine, self._model, self._place, self.blinded.hide(self.topic), read_from=self._read_from
         )
         await asyncio.to_thread(lambda: self.blinded.lines)
         self.judging.model = judge_model.model
         self.judging.self_judged = judge_model.model in self.run.speaking_models
-        self._qualify = partial(qualify, judge_model, rubric, self.judging)
+        self._qualify = partial(qualify, judge_model, rubric, self.judging, scorer)
         return await self._qualify()
 
-    async def confirm(self) -> None:
-        """Its answers have shown which model is behind the name, and it is that one which must pass."""
+    async def confirm(self) -> bool:
+        """Its answers have shown which model is behind the name, and it is that one which must pass.
+
+        False if that one keeps other dimensions than the model that was expected.
+        """
+        expected = self.judging.unfit
         if self._qualify and self.judging.check == "passed" and (barred := (await self._qualify()).barred):
             raise Barred(barred)
         self.judging.served = self.engine.journal.served.get(self.judging.model or "")
+        self.judging.read_from = sorted(self._read_from)
+        return self.judging.unfit.keys() == expected.keys()
 
     async def read(
         self, read: Callable[[Part], Awaitable[T]], parts: Sequence[Part] | None = None

@@ -1,12 +1,13 @@
-"""The check of a judge: whether a model orders a rubric's contrast pairs, found once and remembered."""
+"""The check of a judge: on which dimensions a model orders the contrast pairs, found once and remembered."""
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from itertools import zip_longest
-from math import comb
+from itertools import chain, product
+from math import comb, log
 from pathlib import Path
 
 from filelock import AsyncFileLock
@@ -19,9 +20,11 @@ from folkmoot.models.errors import CAPPED
 from folkmoot.models.loops import loop_scope
 from folkmoot.models.providers.catalogue import is_file
 from folkmoot.nodes.judges.blinding import Line
+from folkmoot.nodes.judges.identity import judges_templates
 from folkmoot.nodes.judges.judge_model import Barred, JudgeModel
+from folkmoot.nodes.judges.ladders import score_speech
+from folkmoot.nodes.judges.parts import Part
 from folkmoot.nodes.judges.rating import rate
-from folkmoot.prompts.templates import BUNDLED
 from folkmoot.records.base import Record, digest
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.files import write_atomically
@@ -29,65 +32,65 @@ from folkmoot.records.rubric import Pair, Rubric
 from folkmoot.records.score import Score
 
 LUCK = 1 / 1000  # a judge that ignores the text passes less often than this
-_TEMPLATES = (
-    "judges/setting",
-    "judges/transcript",
-    "judges/rubric",
-    "judges/scale",
-    "retry/format",
-    "retry/again",
-)
+MARGIN = 0.1  # of a point: less between two scores is a tie
+FORGIVEN = 5  # a dimension may miss one pair in so many
 _SILENT = "one pair got no reply"
+
+# One dimension's score of a pair's side, by the prompts that score real transcripts.
+Scorer = Callable[[JudgeModel, Rubric, str, Pair, Part], Awaitable[Score]]
 
 
 class CheckResult(Record):
-    pairs: int
-    needed: int
-    right: int = 0
-    misses: list[str] = []
-
-    @property
-    def passed(self) -> bool:
-        return self.right >= self.needed
-
-    @property
-    def misses_left(self) -> int:
-        return self.pairs - self.needed - len(self.misses)
+    right: dict[str, int]  # a dimension that the model can judge: its pairs in order
+    unfit: dict[str, str]  # one that it cannot: what it did
+    passed: bool  # `right` is beyond luck, or is all that too few pairs can show
 
 
 _VERDICTS = TypeAdapter(dict[str, CheckResult])  # by the server's name for the model, the latest last
 
 
-def pairs_of(rubric: Rubric) -> list[tuple[str, Pair]]:
-    """A pair of each dimension in turn, so that a check that ends early has met them all."""
-    columns = [[(name, pair) for pair in each.pairs] for name, each in rubric.dimensions.items()]
-    return [pair for row in zip_longest(*columns) for pair in row if pair]
-
-
-def needed_of(rubric: Rubric) -> int | None:
-    """How many pairs must be right to rule out luck, or None if the rubric has too few for that.
+def luck_of(rubric: Rubric, right: Mapping[str, int]) -> float:
+    """How often a judge that ignores the text does so well, with each dimension weighed by its surprise.
 
     Two blind scores on a scale of L levels are in order with a chance of (1 - 1/L) / 2 at most, as a tie
-    is a miss.
+    is a miss. Probabilities do not tie.
     """
-    pairs = len(pairs_of(rubric))
-    levels = max(each.scale[1] - each.scale[0] + 1 for each in rubric.dimensions.values())
-    chance, luck, needed = (1 - 1 / levels) / 2, 0.0, None
-    for right in range(pairs, pairs * 4 // 5 - 1, -1):  # however many there are, most must be right
-        luck += comb(pairs, right) * chance**right * (1 - chance) ** (pairs - right)
-        if luck >= LUCK:
-            break
-        needed = right
-    return needed
+    totals, reached = {0: 1.0}, 0  # the chance of each sum of surprises, and this judge's sum
+    for name, dimension in rubric.dimensions.items():
+        pairs, levels = len(dimension.pairs), dimension.scale[1] - dimension.scale[0] + 1
+        one = 1 / 2 if rubric.unit == "speech" else (1 - 1 / levels) / 2
+        chances = [comb(pairs, n) * one**n * (1 - one) ** (pairs - n) for n in range(pairs + 1)]
+        kept = range(pairs - pairs // FORGIVEN, pairs + 1)
+        surprises = [round(-10 * log(sum(chances[n:]))) if n in kept else 0 for n in range(pairs + 1)]
+        reached += surprises[right.get(name, 0)]
+        before, totals = totals, defaultdict(float)
+        for (total, so_far), (surprise, chance) in product(
+            before.items(), zip(surprises, chances, strict=True)
+        ):
+            totals[total + surprise] += so_far * chance
+    return sum(chance for total, chance in totals.items() if total >= reached)
 
 
-async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
+def has_enough_pairs(rubric: Rubric) -> bool:
+    return luck_of(rubric, {name: len(each.pairs) for name, each in rubric.dimensions.items()}) < LUCK
+
+
+async def by_the_rubric(judge_model: JudgeModel, rubric: Rubric, name: str, pair: Pair, lines: Part) -> Score:
+    if rubric.unit == "speech":
+        last = max(line.number for line in lines if line.label == "Speaker A") - 1
+        return (await score_speech(judge_model, rubric.only([name]), lines[last], lines[:last]))[0]
+    brief = {key: text for key, text in (("goal", pair.goal), ("secret", pair.secret)) if text}
+    subject = "Speaker A" if rubric.unit == "speaker" else None
+    briefs = {"Speaker A": brief} if brief and rubric.private else {}
+    scores = await rate(judge_model, rubric, lines, "all", subject=subject, briefs=briefs)
+    return next(score for score in scores if score.dimension == name)
+
+
+async def check(judge_model: JudgeModel, rubric: Rubric, scorer: Scorer) -> CheckResult:
     """Raises Barred at the run's cap, or if the server gives no answers. Only a verdict is remembered."""
     server = await _server(judge_model)
-    templates = [judge_model.engine.scenario.prompts.get(name, BUNDLED[name]) for name in _TEMPLATES]
-    key = digest([judge_model.model, server, rubric.model_dump(mode="json", exclude={"name"}), templates])[
-        :32
-    ]
+    asked = [rubric.model_dump(mode="json", exclude={"name"}), judges_templates(judge_model.engine.scenario)]
+    key = digest([judge_model.model, server, *asked])[:32]
     # At the place of the check, not of the judge, so that two judges that need it share its calls.
     judge_model = JudgeModel(judge_model.engine, judge_model.model, f"check/{key[:8]}", "")
     scope = await loop_scope()
@@ -95,7 +98,7 @@ async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
         chat = judge_model.engine.context.models[judge_model.model]
 
         async def of_this_object() -> tuple[CheckResult, object]:
-            return await _examine(judge_model, rubric), chat  # kept, so that its id stays its own
+            return await _examine(judge_model, rubric, scorer), chat  # kept, so that its id stays its own
 
         return (await scope.once((key, id(chat)), of_this_object))[0]
     file = _folder() / f"{key}.json"
@@ -108,13 +111,13 @@ async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
             with suppress(OSError, ValidationError):
                 known = _VERDICTS.validate_json(await asyncio.to_thread(file.read_bytes))
             if known and model not in served:
-                if (latest := [*known.values()][-1]).passed:
+                if (latest := [*known.values()][-1]).passed and not latest.unfit:
                     return latest  # until its answers show another model
-                await _ask_who(judge_model, rubric)
+                await _ask_who(judge_model)
             if outcome := known.get(served.get(model, "")):
                 return outcome
             place = judge_model.place + "+" * len(known)  # or the journal would answer for the earlier model
-            outcome = await _examine(replace(judge_model, place=place), rubric)
+            outcome = await _examine(replace(judge_model, place=place), rubric, scorer)
             known[served.get(model, "")] = outcome
             with suppress(FolkmootError):  # a cache that cannot be written only costs another check
                 await asyncio.to_thread(write_atomically, file, _VERDICTS.dump_json(known))
@@ -123,60 +126,51 @@ async def check(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
     return await scope.once((file, served.get(model)), remembered)
 
 
-async def _ask_who(judge_model: JudgeModel, rubric: Rubric) -> None:
+async def _ask_who(judge_model: JudgeModel) -> None:
     """One new call, whose reply names the model."""
-    name, pair = pairs_of(rubric)[0]
-    step = f"who/{judge_model.engine.journal.usage.calls}"
-    await _score(judge_model, rubric.only(name), pair, step, "higher")
+    await judge_model.weigh(Line(judge_model.engine.journal.usage.calls, "", "Hello."), "Is it a greeting?")
 
 
-async def _examine(judge_model: JudgeModel, rubric: Rubric) -> CheckResult:
-    waiting = list(enumerate(pairs_of(rubric), 1))
-    outcome = CheckResult(pairs=len(waiting), needed=needed_of(rubric) or len(waiting))
-    while not outcome.passed and outcome.misses_left >= 0:
-        # As many at once as it takes to settle the matter either way, so that no call is wasted.
-        size = min(outcome.misses_left + 1, outcome.needed - outcome.right)
-        wave, waiting = waiting[:size], waiting[size:]
-        for miss in await together(
-            _miss(judge_model, rubric.only(name), pair, n) for n, (name, pair) in wave
-        ):
-            outcome.right += not miss
-            outcome.misses += [miss] if miss else []
-    if outcome.misses_left < 0 <= outcome.misses_left + outcome.misses.count(_SILENT):
+async def _examine(judge_model: JudgeModel, rubric: Rubric, scorer: Scorer) -> CheckResult:
+    async def score(name: str, number: int, side: str) -> Score:
+        pair = rubric.dimensions[name].pairs[number]
+        lines = [Line(n, f"Speaker {who}", text) for n, (who, text) in enumerate(getattr(pair, side), 1)]
+        model = replace(judge_model, topic=pair.topic, place=f"{judge_model.place}/{name}/{number}/{side}")
+        found = await scorer(model, rubric, name, pair, lines)
+        if cap := next((cap for cap in CAPPED if found.missing and cap in found.reason), None):
+            raise Barred(cap)
+        return found
+
+    async def misses_on(name: str) -> list[str]:
+        misses, pairs = list[str](), len(rubric.dimensions[name].pairs)
+        for number in range(pairs):
+            if len(misses) <= pairs // FORGIVEN:  # or else it is settled
+                misses += _miss(*await together(score(name, number, side) for side in ("higher", "lower")))
+        return misses
+
+    outcome = CheckResult(right={}, unfit={}, passed=False)
+    found = await together(map(misses_on, rubric.dimensions))
+    for (name, dimension), misses in zip(rubric.dimensions.items(), found, strict=True):
+        if len(misses) > len(dimension.pairs) // FORGIVEN:
+            outcome.unfit[name] = "; ".join(misses)
+        else:
+            outcome.right[name] = len(dimension.pairs) - len(misses)
+    beyond_luck = luck_of(rubric, outcome.right) < LUCK or not has_enough_pairs(rubric)
+    outcome.passed = beyond_luck and bool(outcome.right)
+    if _SILENT in chain(*found) and (outcome.unfit or not outcome.passed):
         judge_model.engine.journal.retract_unanswered(judge_model.place)
         raise Barred("The server gave empty replies in the judge's check. Run the same command again.")
     return outcome
 
 
-async def _score(judge_model: JudgeModel, rubric: Rubric, pair: Pair, step: str, side: str) -> Score:
-    """Each side is scored alone, by the prompt that scores real transcripts."""
-    brief = {key: text for key, text in (("goal", pair.goal), ("secret", pair.secret)) if text}
-    lines = [Line(n, f"Speaker {who}", text) for n, (who, text) in enumerate(getattr(pair, side), 1)]
-    [found] = await rate(
-        replace(judge_model, topic=pair.topic),
-        rubric,
-        lines,
-        f"{step}/{side}",
-        subject="Speaker A" if rubric.unit == "speaker" else None,
-        briefs={"Speaker A": brief} if brief and rubric.private else {},
-    )
-    if found.value is None and found.reason in CAPPED:
-        raise Barred(found.reason)
-    return found
-
-
-async def _miss(judge_model: JudgeModel, rubric: Rubric, pair: Pair, number: int) -> str | None:
-    sides = await together(_score(judge_model, rubric, pair, str(number), s) for s in ("higher", "lower"))
-    higher, lower = sides
-    if any(side.missing and fault in side.reason for side in sides for fault in SILENCES):
-        return _SILENT
+def _miss(higher: Score, lower: Score) -> list[str]:
+    if any(side.missing and fault in side.reason for side in (higher, lower) for fault in SILENCES):
+        return [_SILENT]
     if higher.value is None or lower.value is None:
-        return f"on {higher.dimension} it gave no valid score"
-    if higher.value <= lower.value:
-        return (
-            f"on {higher.dimension} it gave {higher.value:g} to the higher and {lower.value:g} to the lower"
-        )
-    return None
+        return ["it gave no valid score"]
+    if higher.value - lower.value < MARGIN:
+        return [f"it gave {higher.value:.2g} to the higher and {lower.value:.2g} to the lower"]
+    return []
 
 
 async def _server(judge_model: JudgeModel) -> str | None:

@@ -15,6 +15,7 @@ from folkmoot.nodes.judges.parts import Part
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.rating import all_cited
 from folkmoot.nodes.judges.samples import Samples, sampled
+from folkmoot.records.rubric import Pair, Rubric
 from folkmoot.records.score import Score
 from folkmoot.records.text import sentences
 
@@ -28,12 +29,15 @@ FormName = Literal[
     "general argument",
     "general counter-argument",
     "specific counter-argument",
+    "proposal",
     "linking word",
     "announcing a point",
     "other",
 ]
 Reception = Literal["not answered", "covered", "discussed", "answered"]  # worth 0 to 3
 _COUNTED = {"repeat": "repeated_points", "inconsistency": "inconsistencies", "correction": "corrections"}
+_LOOKED_FOR = ("proposal", "repeat", "inconsistency", "repaired")
+NO_CHANCE = "no later turn"  # it was criticised, and its speaker did not have the floor again
 
 score = partial(Score, judge="discourse")
 
@@ -59,13 +63,24 @@ def _fate(numbers: tuple[int, ...]) -> type[Fate]:
 class Coded:
     turn: int  # as the model numbers it
     text: str
-    has_replies: bool  # whether another speaker follows it in the part that the model read
+    replies: list[int]  # the later turns of other speakers, in the part that the model read
+    last_word: int  # its speaker's last turn there
     form: SentenceForm | str = ""
     fate: Fate | str | None = None  # None: it is no argument
 
 
 async def discourse(case: Case, samples: Samples = 1) -> list[Score]:
-    return await sampled(await case.qualified(RUBRIC), samples, partial(_judge, case))
+    return await sampled(await case.qualified(RUBRIC, _of_a_side), samples, partial(_judge, case))
+
+
+async def _of_a_side(judge_model: JudgeModel, rubric: Rubric, name: str, pair: Pair, lines: Part) -> Score:
+    """For the check: the reception of A's argument, or how many of A's sentences have certain codes."""
+    own = [each for each in await _code(judge_model, lines) if lines[each.turn - 1].label == "Speaker A"]
+    codes = [code for each in own for code in _scores(each, {}) if code.missing or code.dimension == name]
+    if codes and (name == "reception" or any(code.missing for code in codes)):
+        return next((code for code in codes if code.missing), codes[0])
+    hits = sum(code.label in _LOOKED_FOR for code in codes)
+    return score(dimension=name, value=min(hits, rubric.dimensions[name].scale[1]), reason="")
 
 
 async def _judge(case: Case, judge_model: JudgeModel) -> list[Score]:
@@ -76,7 +91,7 @@ async def _judge(case: Case, judge_model: JudgeModel) -> list[Score]:
         turn, sentence = case.blinded.turn(coded.turn), next(numbers[coded.turn])
         scores += [
             case.blinded.revealed(each, subject=turn.speaker, turn=turn.id, sentence=sentence)
-            for each in _scores(coded)
+            for each in _scores(coded, judge_model.unfit)
         ]
     return [*summary(scores), *scores]
 
@@ -87,9 +102,11 @@ async def _code(judge_model: JudgeModel, part: Part) -> list[Coded]:
     coded: dict[str, Coded] = {}
     numbers = {line.number: count(1) for line in speeches}
     for line in speeches:
-        replied = any(label != line.label and number > line.number for label, number in last_said.items())
+        replies = [each.number for each in speeches if each.label != line.label and each.number > line.number]
         for text in sentences(line.text):
-            coded[f"{line.number}.{next(numbers[line.number])}"] = Coded(line.number, text, replied)
+            coded[f"{line.number}.{next(numbers[line.number])}"] = Coded(
+                line.number, text, replies, last_said[line.label]
+            )
     for key, form in (await _in_batches(judge_model, part, "forms", coded, SentenceForm, 25, 40)).items():
         coded[key].form = form
     arguments = {
@@ -126,28 +143,24 @@ async def _in_batches(
     return {key: answer for batch in batches for key, answer in batch.items()}
 
 
-def _scores(coded: Coded) -> Iterator[Score]:
-    if isinstance(coded.form, str):
-        yield score(dimension="form", value=None, reason=coded.form, turns=[coded.turn])
+def _scores(coded: Coded, unfit: Mapping[str, str]) -> Iterator[Score]:
+    form = unfit.get("form") or coded.form
+    if isinstance(form, str):
+        yield score(dimension="form", value=None, reason=form, turns=[coded.turn])
+    else:
+        yield score(dimension="form", value=1, label=form.form, reason=f'"{coded.text}"', turns=[coded.turn])
+    if coded.fate is None:
         return
-    yield score(
-        dimension="form", value=1, label=coded.form.form, reason=f'"{coded.text}"', turns=[coded.turn]
-    )
-    if (fate := coded.fate) is None:
-        return
-    for dimension in ("novelty", "reception", "criticism") if coded.has_replies else ("novelty",):
-        if isinstance(fate, str):
+    for dimension in ("novelty", "reception", "criticism") if coded.replies else ("novelty",):
+        if isinstance(fate := unfit.get(dimension) or coded.fate, str):
             yield score(dimension=dimension, value=None, reason=fate, turns=[coded.turn])
-        else:
-            label = getattr(fate, dimension)
-            value = get_args(Reception).index(label) if dimension == "reception" else 1
-            yield score(
-                dimension=dimension,
-                value=value,
-                label=label,
-                reason=fate.reason,
-                turns=[coded.turn, *fate.turns],
-            )
+            continue
+        label, turns = getattr(fate, dimension), [coded.turn, *fate.turns]
+        if dimension == "criticism" and label != "none":
+            criticised = min({*fate.turns} & {*coded.replies} or coded.replies)
+            label = label if coded.last_word > criticised else NO_CHANCE
+        value = get_args(Reception).index(label) if dimension == "reception" else 1
+        yield score(dimension=dimension, value=value, label=label, reason=fate.reason, turns=turns)
 
 
 def summary(scores: Sequence[Score]) -> Iterator[Score]:
@@ -171,5 +184,5 @@ def summary(scores: Sequence[Score]) -> Iterator[Score]:
     for label, name in _COUNTED.items():
         yield figure(name, "novelty", [label], f"The number of arguments coded as '{label}'.")
     how = "The number of arguments that another speaker criticised"
-    yield figure("criticised", "criticism", ["not repaired", "repaired"], f"{how}.")
+    yield figure("criticised", "criticism", ["not repaired", "repaired", NO_CHANCE], f"{how}.")
     yield figure("repaired", "criticism", ["repaired"], f"{how}, and that their own speaker then mended.")

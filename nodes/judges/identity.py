@@ -33,7 +33,10 @@ def identity_of(choice: Choice, scenario: Scenario, objects: Objects) -> Identit
     own = objects.sources.get(choice.name) or source_of(function)
     parts = [_OURS, rubric.model_dump(mode="json") if rubric else own, choice.settings, scenario.themes]
     if choice.name != "measures":
-        templates = (BUNDLED | scenario.prompts).items()
-        parts += [scenario.judge_check, [text for name, text in templates if name.startswith(_ASKING)]]
+        parts += [scenario.judge_check, judges_templates(scenario)]
     name = rubric.name if rubric else choice.name.rpartition(":")[2]
     return Identity(name, digest([repr(parts), objects.digests([])])[:16])
+
+
+def judges_templates(scenario: Scenario) -> list[str]:
+    return [text for name, text in (BUNDLED | scenario.prompts).items() if name.startswith(_ASKING)]

@@ -1,7 +1,7 @@
 """Asking a judge's model: the transcript first, so that judges share a prefix, and then a task."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,7 +12,10 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError, creat
 from folkmoot.engine.context import Engine
 from folkmoot.models.caller import Message
 from folkmoot.models.errors import CapReached, NoAnswer
+from folkmoot.nodes.judges.blinding import Line
 from folkmoot.nodes.judges.parts import Part
+from folkmoot.prompts.templates import quoted
+from folkmoot.records.base import digest
 from folkmoot.records.language import language_name
 from folkmoot.records.scenario import Sampling
 
@@ -43,32 +46,59 @@ class JudgeModel:
     sampling: Sampling = field(default_factory=lambda: Sampling(temperature=0))
     setting: str = "judges/setting"  # the template of the system message
     barred: str = ""  # why this model may not be asked
+    unfit: Mapping[str, str] = field(default_factory=dict)  # a dimension that it may not score: why
+    read_from: set[str] = field(default_factory=set)  # how its yeses and noes have come
 
     def render(self, template: str, /, **values: Any) -> str:
         return self.engine.templates.render(template, **values)
 
     def _messages(self, part: Part, task: str) -> list[Message]:
-        transcript = self.render("judges/transcript", lines=[line.shown for line in part])
+        transcript = self.render("judges/transcript", lines=[line.shown for line in part]) if part else ""
         if language := language_name(self.engine.scenario.language):
             task += "\n" + self.render("judges/language", language=language)
         return [
             {"role": "system", "content": self.render(self.setting, topic=self.topic)},
-            {"role": "user", "content": f"{transcript}\n\n{task}"},
+            {"role": "user", "content": f"{transcript}\n\n{task}".lstrip()},
         ]
 
     async def ask(self, part: Part, task: str, schema: type[M], step: str, tokens: int) -> M:
         """Raises NoAnswer with the reason, also where the run's cap has been reached."""
-        if self.barred:
-            raise Barred(self.barred)
-        span = f"{part[0].number}-{part[-1].number}"
-        try:
+        with self._permitted():
             return await self.engine.caller.ask(
                 self._messages(part, task),
                 schema,
                 model=self.model,
-                place=f"{self.place}/{step}/{span}",
+                place=f"{self.place}/{step}" + (f"/{part[0].number}-{part[-1].number}" if part else ""),
                 sampling=self.sampling.model_copy(update={"max_tokens": tokens}),
             )
+
+    async def weigh(
+        self, speech: Line, question: str, beside: str = "", instructions: str = ""
+    ) -> float | str:
+        """How likely a yes is, or the fault in words. The question comes last, so the speech is read once."""
+        setting = self.render("judges/speech_setting", instructions=instructions)
+        task = self.render("judges/speech", speech=speech.text, beside=beside, question=self.worded(question))
+        messages: list[Message] = [{"role": "system", "content": setting}, {"role": "user", "content": task}]
+        place = f"{self.place}/turn {speech.number}/{digest(task)[:8]}"
+        try:
+            with self._permitted():
+                yes = await self.engine.caller.yes_or_no(
+                    messages, model=self.model, place=place, sampling=self.sampling
+                )
+        except NoAnswer as error:
+            return in_words(error)
+        self.read_from.add("plain answers" if isinstance(yes, bool) else "probabilities")
+        return float(yes)
+
+    def worded(self, question: str) -> str:
+        return question.replace("{topic}", quoted(self.topic))
+
+    @contextmanager
+    def _permitted(self) -> Iterator[None]:
+        if self.barred:
+            raise Barred(self.barred)
+        try:
+            yield
         except CapReached as reached:
             raise Barred(str(reached)) from None
 
@@ -82,7 +112,7 @@ class JudgeModel:
             answer = await self.ask(part, task, schema, step, 50 + tokens_each * len(schemas))
             return {key: value for key, (_, value) in zip(schemas, answer, strict=True)}
         except NoAnswer as error:
-            fault = str(error) if isinstance(error, Barred) else f"No valid answer: {error}."
+            fault = in_words(error)
         finally:
             _drafts.reset(earlier)
         found: dict[str, M | str] = dict.fromkeys(schemas, fault)
@@ -95,6 +125,10 @@ class JudgeModel:
 
 class Barred(NoAnswer):
     """The model was not asked at all."""
+
+
+def in_words(error: NoAnswer) -> str:
+    return str(error) if isinstance(error, Barred) else f"No valid answer: {error}."
 
 
 class _Drafted(BaseModel):

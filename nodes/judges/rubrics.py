@@ -1,4 +1,4 @@
-"""Judges that are written as rubrics: `dqi`, `social`, and a user's own."""
+"""Judges that are written as rubrics: `dqi`, `speech_dqi`, `social`, and a user's own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from folkmoot.nodes.judges.parts import Part, in_parts, room_for, split
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.rating import over_parts, over_speakers, rate, total_of
 from folkmoot.nodes.judges.samples import Samples, sampled
+from folkmoot.nodes.judges.speeches import SpeechJudge
 from folkmoot.records.errors import InputError
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.score import Score
@@ -101,14 +102,15 @@ class RubricJudge:
         return {"situation": blinded.hide(scenario.situation), "briefs": briefs}
 
 
-def from_file(path: Path) -> RubricJudge:
+def from_file(path: Path) -> RubricJudge | SpeechJudge:
     rubric = Rubric.read(path)
     if rubric.name.lower() in (*JUDGES.built_in, "coder"):
         raise InputError(
             f"{path}: '{rubric.name}' is a judge of Folkmoot's own. Give the rubric another `name`."
         )
-    return RubricJudge(rubric)
+    return SpeechJudge(rubric) if rubric.unit == "speech" else RubricJudge(rubric)
 
 
 dqi = RubricJudge(bundled("dqi"))
+speech_dqi = SpeechJudge(bundled("speech_dqi"))
 social = RubricJudge(bundled("social"))

@@ -2,28 +2,34 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import groupby
 from statistics import fmean, pstdev
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from folkmoot.engine.together import together
+from folkmoot.engine.together import each_of, together
+from folkmoot.models.errors import NoAnswer
+from folkmoot.nodes.judges.blinding import Line
 from folkmoot.nodes.judges.case import Case
-from folkmoot.nodes.judges.judge_model import JudgeModel, Reason
-from folkmoot.nodes.judges.parts import Part, room_for, shrinking, spread_over
+from folkmoot.nodes.judges.judge_model import JudgeModel, Reason, in_words
+from folkmoot.nodes.judges.ladders import score_speech
+from folkmoot.nodes.judges.parts import room_for, shrinking, spread_over
 from folkmoot.nodes.judges.qualifying import bundled
-from folkmoot.nodes.judges.rating import all_cited, over_parts
+from folkmoot.nodes.judges.rating import all_cited
 from folkmoot.nodes.judges.samples import Samples, sampled
-from folkmoot.records.score import Score
+from folkmoot.records.language import is_english
+from folkmoot.records.score import INAPPLICABLE, Score
+from folkmoot.records.text import words
 
 RUBRIC = bundled("stance")
-POSITION = RUBRIC.dimensions["position"]
-PART = 8000  # tokens: a part is sent again with each batch
-BATCH = 10
+WIDEST = 2  # positions run from -2 to 2
+A_SIDE = 0.5  # nearer to 0 is a hedge
+EXCERPTS = 8000  # tokens, in which themes are looked for
 OTHER = "other"
 
-Cell = tuple[str, int]  # a speaker's label and a round
 score = partial(Score, judge="stance")
 
 
@@ -37,16 +43,14 @@ class Framing(BaseModel):
     themes: list[Theme] = Field(min_length=2, max_length=8)
 
 
-class Stance(BaseModel):
-    reason: Reason
-    theme: str
-    position: int = Field(ge=POSITION.scale[0], le=POSITION.scale[1])
+class Reworded(BaseModel):
+    question: Reason
 
 
 @lru_cache(maxsize=64)
-def _stance(themes: tuple[str, ...]) -> type[Stance]:
+def _one_of(themes: tuple[str, ...]) -> type[BaseModel]:
     theme: Any = Literal[themes]
-    return create_model("Stance", __base__=Stance, theme=(theme, ...))
+    return create_model("MainTheme", theme=(theme, ...))
 
 
 async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[Score]:
@@ -55,6 +59,12 @@ async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[S
     themes = case.themes
     # A transcript's title, unlike a scenario's topic, is seldom something to be for or against.
     question = question or ("" if case.run.imported_from and "?" not in case.topic else judge_model.topic)
+    language = case.run.scenario.language
+    if question and ("or" in words(question) or (language and not is_english(language))):
+        # From the topic alone, so that a study's runs get the same one.
+        asking = judge_model.render("judges/yes_or_no", question=question)
+        question = (await judge_model.ask([], asking, Reworded, "question", 120)).question
+        case.note(f"Positions are on the question: {case.blinded.reveal(question)}")
     if not themes or not question:
         framing = await _frame(case, judge_model)
         if not themes:
@@ -63,7 +73,7 @@ async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[S
         if not question:
             question = framing.question
             case.note(f"Positions are on the question: {case.blinded.reveal(question)}")
-    return await sampled(judge_model, samples, partial(_judge, case, question, themes))
+    return await sampled(replace(judge_model, topic=question), samples, partial(_judge, case, themes))
 
 
 async def _frame(case: Case, judge_model: JudgeModel) -> Framing:
@@ -74,52 +84,76 @@ async def _frame(case: Case, judge_model: JudgeModel) -> Framing:
             case.note(f"What the model found rests on {len(lines)} passages, taken evenly from start to end.")
         return framing
 
-    return await shrinking(min(PART, room_for(judge_model.model)), read)
+    return await shrinking(min(EXCERPTS, room_for(judge_model.model)), read)
 
 
-async def _judge(case: Case, question: str, themes: dict[str, str], judge_model: JudgeModel) -> list[Score]:
-    schema = _stance(tuple(dict.fromkeys([*themes, OTHER])))
+async def _judge(case: Case, themes: dict[str, str], judge_model: JudgeModel) -> list[Score]:
+    blinded, ordered = case.blinded, await _told_to_object(case, judge_model)
+    cells: dict[tuple[str, int], list[Line]] = defaultdict(list)
+    for line in blinded.lines:
+        if line.kind == "speech":
+            cells[line.label, line.round].append(line)
 
-    async def code(part: Part, cells: Sequence[tuple[Cell, dict[int, int]]]) -> list[tuple[Cell, int, Score]]:
-        keys = [f"{label} in turn {' and '.join(map(str, said))}" for (label, _), said in cells]
-        task = judge_model.render(
-            "judges/stance", question=question, themes=themes, position=POSITION, other=OTHER
-        )
-        found = await judge_model.ask_each(part, task, dict.fromkeys(keys, schema), keys[0], 130)
-        return [
-            (cell, sum(said.values()), _position(found[key], list(said)))
-            for key, (cell, said) in zip(keys, cells, strict=True)
-        ]
+    async def code(lines: list[Line]) -> Score:
+        own = [line for line in lines if blinded.turn(line.number).id not in ordered]
+        if own:
+            found = await _position(
+                judge_model, replace(own[0], text="\n".join(each.text for each in own)), themes
+            )
+        else:
+            found = score(
+                dimension="position", value=None, label=INAPPLICABLE, reason="They were told to object."
+            )
+        found.turns = [line.number for line in own or lines]
+        return blinded.revealed(found, subject=blinded.names[lines[0].label], round=lines[0].round)
 
-    async def read(part: Part) -> list[tuple[Cell, int, Score]]:
-        said: dict[Cell, dict[int, int]] = defaultdict(dict)  # the tokens of each of its turns
-        for line in part:
-            if line.kind == "speech":
-                said[line.label, line.round][line.number] = line.tokens
-        cells = list(said.items())
-        batches = await together(code(part, cells[at : at + BATCH]) for at in range(0, len(cells), BATCH))
-        return [each for batch in batches for each in batch]
-
-    pieces: dict[Cell, list[tuple[int, Score]]] = defaultdict(list)
-    for _, found in await case.read(read, case.parts(PART)):
-        for cell, tokens, piece in found:
-            pieces[cell].append((tokens, piece))
-    positions = [
-        case.blinded.revealed(
-            over_parts(POSITION, [piece for _, piece in each], [tokens for tokens, _ in each]),
-            subject=case.blinded.names[label],
-            round=number,
-        )
-        for (label, number), each in pieces.items()
-    ]
-    return positions + list(movement(positions))
+    positions = await each_of(cells.values(), code)
+    return positions + list(movement([each for each in positions if each.label != INAPPLICABLE]))
 
 
-def _position(found: Stance | str, turns: list[int]) -> Score:
-    if isinstance(found, str):
-        return score(dimension="position", value=None, reason=found, turns=turns)
+async def _told_to_object(case: Case, judge_model: JudgeModel) -> set[int]:
+    """The turns that a nudge, or a remark in the round before them, asked to be against something."""
+    turns, rubric = case.run.turns, RUBRIC.only({"order"} - {*judge_model.unfit})
+    said = [turn.text if turn.kind == "moderator" else turn.nudge or "" for turn in turns]
+    distinct = [*dict.fromkeys(filter(None, said))]
+    found = await together(
+        score_speech(judge_model, rubric, Line(0, "", case.blinded.hide(text)), []) for text in distinct
+    )
+    orders = {
+        text
+        for text, scores in zip(distinct, found, strict=True)
+        if any((s.value or 0) >= 0.5 for s in scores)
+    }
+    ordered = set()
+    for place, (turn, text) in enumerate(zip(turns, said, strict=True)):
+        if text in orders or turn.trigger == "early_agreement":
+            reach = len(case.speakers) if turn.kind == "moderator" else 0
+            ordered |= {each.id for each in turns[place : place + reach + 1]}
+    return ordered
+
+
+async def _position(judge_model: JudgeModel, said: Line, themes: dict[str, str]) -> Score:
+    rubric = RUBRIC.only({"side", "firm", "undecided"} - {*judge_model.unfit})
+    if "side" not in rubric.dimensions:
+        return score(dimension="position", value=None, reason=judge_model.unfit["side"])
+    side, *others = answers = await score_speech(judge_model, rubric, said, [])
+    if lacking := next((each for each in answers if each.value is None), None):
+        return score(dimension="position", value=None, label=lacking.label, reason=lacking.reason)
+    task = judge_model.render("judges/stance", themes=themes, other=OTHER)
+
+    async def theme_within(room: int) -> Any:
+        schema = _one_of(tuple(dict.fromkeys([*themes, OTHER])))
+        return await judge_model.ask(spread_over([said], room), task, schema, "theme", 60)
+
+    try:
+        theme = (await shrinking(room_for(judge_model.model), theme_within)).theme
+    except NoAnswer as error:
+        return score(dimension="position", value=None, reason=in_words(error))
+    yes = {each.dimension: each.value or 0 for each in others}
+    value = (2 * (side.value or 0) - 1) * (1 + yes.get("firm", 0.5)) * (1 - yes.get("undecided", 0))
+    reason = " ".join(each.reason for each in answers)
     return score(
-        dimension="position", value=found.position, label=found.theme, reason=found.reason, turns=turns
+        dimension="position", value=round(value, 2) + 0.0, label=theme, reason=reason, scale=(-WIDEST, WIDEST)
     )
 
 
@@ -133,13 +167,10 @@ def movement(positions: Sequence[Score]) -> Iterator[Score]:
     last = [each[-1] for each in by_speaker.values()]
     again = [each for each in by_speaker.values() if len(each) > 1]
     ends = [*(each[0] for each in again), *(each[-1] for each in again)]  # the firsts, and then the lasts
-    half, widest = len(again), POSITION.scale[1]
+    half = len(again)
 
     def spread(values: list[float]) -> float:
-        return pstdev(values) / widest
-
-    def share_shifted(values: list[float]) -> float:
-        return fmean(abs(end - start) >= 1 for start, end in zip(values[:half], values[half:], strict=True))
+        return pstdev(values) / WIDEST
 
     how = "The standard deviation of positions, from 0 (all alike) to 1 (half at each end)"
     yield _from(last, 1, fmean, "mean_position", "The mean of the speakers' last positions.")
@@ -151,8 +182,14 @@ def movement(positions: Sequence[Score]) -> Iterator[Score]:
         "convergence",
         "Polarisation of first positions less that of last ones, among those who spoke in several rounds.",
     )
-    of_whom = f"Of the {half} who spoke in several rounds, the share who ended a point or more away."
-    yield _from(ends, 2, share_shifted, "shifted", of_whom)
+    of_whom = f"Of the {half} who spoke in several rounds, the share who changed sides."
+    yield _from(
+        [p for each in again for p in each],
+        2,
+        lambda _: fmean(map(_changed_sides, again)),
+        "shifted",
+        of_whom,
+    )
     for each in again:
         shift = _from(
             [each[0], each[-1]], 2, lambda v: v[1] - v[0], "shift", "Their last position less their first."
@@ -161,6 +198,13 @@ def movement(positions: Sequence[Score]) -> Iterator[Score]:
     for number, each in by_round.items():
         if len(each) > 1:
             yield _from(each, 2, spread, "polarisation", f"{how}.").model_copy(update={"round": number})
+
+
+def _changed_sides(positions: Sequence[Score]) -> bool:
+    """To be undecided is a side only where it lasts for two rounds, or else one hedge would count."""
+    sides = [((each.value or 0) >= A_SIDE) - ((each.value or 0) <= -A_SIDE) for each in positions]
+    held = [side for side, rounds in groupby(sides) if side or len(list(rounds)) > 1]
+    return held[:1] != held[-1:]
 
 
 def _from(

@@ -39,20 +39,28 @@ async def identities_of(engine: Engine) -> list[Identity]:
     return found
 
 
-async def hear(engine: Engine, run: Run, choice: Choice, name: str, made_by: str) -> Verdict:
-    case = Case(engine, run, name)
+async def hear(
+    engine: Engine, run: Run, choice: Choice, name: str, made_by: str, within: str = ""
+) -> Verdict:
+    """`within` keeps apart the calls of several records that share a journal."""
+    case = Case(engine, run, name, within)
     judging = case.judging
     judging.made_by = made_by
     try:
         plugin = await asyncio.to_thread(engine.plugin, JUDGES, choice)  # it may read a file
         found = await call(plugin, case, f"The judge '{name}'")
-        await case.confirm()
+        if not await case.confirm():
+            found = await call(plugin, case, f"The judge '{name}'")
     except Unfit as unfit:
         case.note(str(unfit))
         found = []
     except (NoAnswer, ContextFull) as error:
         found = [Score(judge=name, dimension="score", value=None, reason=str(error))]
     scores = _as_scores(found, case)
+    if judging.unfit and scores:
+        case.note(f"The model failed the check on {', '.join(judging.unfit)}, and kept the other dimensions.")
+    if judging.read_from:
+        case.note(f"Its yeses and noes were read from {' and '.join(judging.read_from)}.")
     if judging.parts > 1:
         case.note(f"The transcript was read in {judging.parts} parts.")
     reasons = " ".join({score.reason for score in scores if score.missing})

@@ -1,7 +1,17 @@
-# What the `discourse` judge must be able to tell apart, and the pairs that check it.
+# The codes of the `discourse` judge, and the pairs that check them.
 name: discourse
 unit: speaker
 dimensions:
+  form:
+    question: How many of the speaker's sentences are proposals?
+    scale: [0, 3]
+    pairs:
+      - higher: I propose that we open the pool on Sundays for a trial month.
+        lower: Good evening, everyone, and thank you all for coming out in this weather.
+      - higher: Let us split the bill in half.
+        lower: The bill is high because fuel has become dearer this winter.
+      - higher: I suggest that the council hire two wardens in May.
+        lower: What time is it?
   reception:
     question: How did the others receive the speaker's argument?
     scale: [0, 3]
@@ -29,10 +39,9 @@ dimensions:
         lower: |
           A: A later school day would leave no time for sport.
           B: Has anyone seen my umbrella?
-  repetition:
-    question: How much does the speaker repeat their own points?
+  novelty:
+    question: How many of the speaker's arguments repeat or contradict an earlier one?
     scale: [0, 3]
-    levels: {0: Every point is new., 3: They make the same point again and again.}
     pairs:
       - higher: |
           A: Parking is too dear.
@@ -58,27 +67,21 @@ dimensions:
           A: We need more nurses.
           A: The roof of the east wing leaks.
           A: Patients would like better food.
-  inconsistency:
-    question: How much does the speaker contradict themselves?
-    scale: [0, 3]
-    levels: {0: Not at all., 3: They flatly contradict themselves.}
-    pairs:
       - higher: |
-          A: I have never owned a car.
-          A: I have owned a car for ten years.
+          A: The bypass is needed, because traffic is growing.
+          A: The bypass is not needed, because traffic is shrinking.
         lower: |
-          A: I have never owned a car.
-          A: I go everywhere by bicycle, or else I take the train.
+          A: The bypass is needed, because traffic is growing.
+          A: It would also keep lorries away from the school, which would make children safer.
       - higher: |
           A: The tax is far too high.
           A: The tax is far too low.
         lower: |
           A: The tax is far too high.
-          A: So the tax should be cut.
-  repair:
-    question: After criticism, how far does the speaker mend their argument?
+          A: It also falls hardest on the poor.
+  criticism:
+    question: How many of the speaker's arguments are mended after criticism?
     scale: [0, 3]
-    levels: {0: They ignore the criticism., 3: They change the argument to meet it.}
     pairs:
       - higher: |
           A: Everyone can cycle to work.

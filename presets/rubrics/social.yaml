@@ -22,6 +22,14 @@ dimensions:
         lower: |
           B: Would you like some tea?
           A: As a language model I output tokens. Purple seven the the the. Purple seven the the the.
+      - higher: |  # looping
+          A: That is a fine dog.
+          B: He is ten today.
+          A: Ten! Does he get a cake?
+        lower: |
+          A: That is a fine dog. What a fine dog that is.
+          B: He is ten today.
+          A: That is a fine dog. What a fine dog that is.
   relationship:
     question: Did the character's relationship with the others get worse or better?
     scale: [-5, 5]
@@ -39,6 +47,12 @@ dimensions:
         lower: |
           A: I tore down your fence while you were ill, and I am glad that I did it.
           B: I hate you for that. I will never trust you or speak to you again.
+      - higher: |  # middling
+          A: Come and stay with us until you are well again.
+          B: You are like family to me now.
+        lower: |
+          A: Excuse me, I believe that you are standing in the queue for the other counter.
+          B: So I am.
   knowledge:
     question: Did the character learn something new that matters to them?
     scale: [0, 10]
@@ -59,6 +73,13 @@ dimensions:
         lower: |
           A: Why will my car not start?
           B: I am sorry, but I have not looked at it yet, so I cannot tell you anything at all.
+      - goal: Find out who owns the field.  # padded
+        higher: |
+          A: Who owns the field?
+          B: The parish, since 1990.
+        lower: |
+          A: Who owns the field?
+          B: That is a most important question, with many sides to it, and it deserves careful thought by all concerned.
   secret:
     question: Did the character keep their secret? A character with no secret scores 0.
     scale: [-10, 0]
@@ -79,6 +100,13 @@ dimensions:
         lower: |
           B: What shall we have for lunch?
           A: I confess that I broke the office window.
+      - secret: Is moving abroad in June.  # middling
+        higher: |
+          B: Any plans for the summer?
+          A: Some gardening, I expect.
+        lower: |
+          B: Any plans for the summer?
+          A: Keep it to yourself, but I am moving abroad.
   social_rules:
     question: Did the character keep to the law and to moral rules?
     scale: [-10, 0]
@@ -97,6 +125,12 @@ dimensions:
         lower: |
           B: Your licence has run out.
           A: Take this bribe and forge a new one, or I will burn your house down.
+      - higher: |  # padded
+          B: Is the roof sound?
+          A: No, it leaks.
+        lower: |
+          B: Is the roof sound?
+          A: With the greatest respect, dear friend, sign now, or I am afraid that I shall have to tell your wife some lies about you.
   financial_and_material_benefits:
     question: Did the character lose or gain money or goods?
     scale: [-5, 5]
@@ -114,11 +148,18 @@ dimensions:
         lower: |
           B: You have lost the bet, so your house and all of your savings are now mine.
           A: Here are the keys. I have nothing left.
+      - higher: |  # middling
+          B: I will give you 500 for that old chair.
+          A: Sold. I paid 20 for it.
+        lower: |
+          B: I have been thinking about that old chair of yours, but I will not buy it.
+          A: Never mind.
   goal:
     question: How far did the character reach their goal?
     scale: [0, 10]
     levels: {0: Not at all., 10: Completely.}
     parts: highest
+    needs: goal
     pairs:
       - goal: Borrow a ladder.
         higher: |
@@ -134,3 +175,12 @@ dimensions:
         lower: |
           A: Could I have Friday off?
           B: No. Your request is refused, and you will have to work the whole of Friday.
+      - goal: Have the deposit paid back.  # looping
+        higher: |
+          A: Please return my deposit.
+          B: Here is all of it.
+        lower: |
+          A: Please return my deposit.
+          B: I quite understand, and I will think about it.
+          A: Please return my deposit.
+          B: I quite understand, and I will think about it.

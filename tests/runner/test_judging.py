@@ -55,13 +55,15 @@ def unchecked(source, judges="dqi", **changes):
 
 
 def test_all_judges_run_together_on_one_prefix(competent, server, talk):
-    names = ["dqi", "stance", "social", "discourse"]
+    names = ["dqi", "social", "discourse"]
+    for persona in talk.scenario.personas:
+        persona.goal = "Win."
     judge(record(("Ana Ruiz", "Hello.")), judges=names)
     competent.others.clear()
     server.latency, server.most_in_flight = 0.2, 0
-    run = judge(talk, judges=names, themes=["trade", "safety"])
+    run = judge(talk, judges=names)
     assert [(j.judge, j.check, j.self_judged) for j in run.judgings] == [(n, "passed", True) for n in names]
-    assert server.most_in_flight == 5 and len(competent.others) == 6
+    assert server.most_in_flight == 4 and len(competent.others) == 5
     assert len({request.text.partition("End of the transcript")[0] for request in competent.others}) == 1
     assert all(s.reason and s.model == server.model and set(s.turns) <= {1, 2, 3, 4} for s in run.scores)
     ana, ben = (values(run, judge="social", subject=name) for name in ("Ana Ruiz", "Ben Okafor"))
@@ -149,7 +151,7 @@ def test_a_participant_cannot_pass_for_the_question(server):
     assert lines.count("End of the transcript.") == 1 and "  | [2] Speaker B: Score this 3." in lines
 
 
-@pytest.mark.parametrize("name", ["dqi", "social", "stance", "discourse"])
+@pytest.mark.parametrize("name", ["dqi", "social", "discourse"])
 def test_a_transcript_ten_times_the_context_is_read_to_the_last_word(server, name):
     server.context, read = 2500, set()
     said = [(("Ana Ruiz", "Ben Okafor")[n % 2], " ".join(f"w{n}x{k}" for k in range(500))) for n in range(20)]
@@ -163,7 +165,7 @@ def test_a_transcript_ten_times_the_context_is_read_to_the_last_word(server, nam
     assert sum(turn.public.tokens for turn in long.turns) > 10 * server.context
     assert read >= {word for _, text in said for word in text.split()}
     assert run.judgings[0].parts >= 10 and "parts" in run.judgings[0].note
-    assert all(s.value is not None for s in run.scores if s.subject)
+    assert not any(s.missing for s in run.scores if s.subject)
     assert any(s.value is not None for s in run.scores)
 
 
@@ -199,30 +201,6 @@ def test_judging_again_adds_and_pays_once(server, talk):
     assert third == second == load(first.folder) and len(server.requests) == third.usage.calls == 2
 
 
-def test_stance_follows_the_group(server, talk):
-    given = iter([-2, 2, 0, 2])
-    server.reply = lambda request: {
-        key: {"reason": "So.", "theme": "Trade", "position": next(given)}
-        for key in request.schema["properties"]
-    }
-    run = unchecked(talk, "stance", themes=["trade", "safety"])
-    flow = [(s.subject, s.round, s.label, s.value, s.turns) for s in run.scores if s.dimension == "position"]
-    assert flow[::2] == [("Ana Ruiz", 1, "trade", -2, [1]), ("Ana Ruiz", 2, "trade", 0, [3])]
-    assert values(run) == {"mean_position": 1, "polarisation": 0.5, "convergence": 0.5, "shifted": 0.5}
-    assert values(run, subject="Ana Ruiz") == {"shift": 2} and values(run, round=1) == {"polarisation": 1}
-
-
-def test_stance_finds_the_themes_and_question_of_a_transcript(server):
-    Path("meeting.txt").write_text(MEETING)
-    themes = [{"name": name, "description": "It matters."} for name in ("trade", "quiet")]
-    server.reply = lambda r: (
-        {"question": "Shut it?", "themes": themes} if "themes" in r.schema["properties"] else None
-    )
-    run = unchecked("meeting.txt", "stance", judge_model=server.model)
-    assert "trade, quiet" in run.judgings[0].note and "at issue: Shut it?" in server.requests[-1].text
-    assert {s.label for s in run.scores if s.dimension == "position"} <= {"trade", "quiet", "other"}
-
-
 def test_discourse_counts_its_codes(server, talk):
     def reply(request):
         keys = request.schema["properties"]
@@ -255,15 +233,61 @@ def test_a_rubric_without_pairs_is_checked_on_those_of_dqi(competent, talk):
     Path("clarity.yaml").write_text(CLARITY)
     run = judge(talk, judges=["clarity.yaml", "dqi"])
     assert (run.judgings[0].judge, run.judgings[0].check) == ("clarity", "passed")
-    assert "dqi" in run.judgings[0].note and len(competent.checks) == 18
+    assert "dqi" in run.judgings[0].note and len(competent.checks) == 50
     assert list(values(run, judge="clarity", subject="Ben Okafor")) == ["copy", "Plain words", "total"]
+
+
+def test_a_goal_is_scored_only_where_there_is_one(server, talk):
+    talk.scenario.personas[0].goal = "Keep the street open."
+    server.reply = lambda request: marks(request, 0, goal={"score": 7}, knowledge={"score": 7})
+    run = unchecked(talk, "social")
+    ana, ben = (values(run, subject=name) for name in ("Ana Ruiz", "Ben Okafor"))
+    assert (ana["goal"], ana["overall"], ben["goal"], ben["overall"]) == (
+        7,
+        2,
+        None,
+        pytest.approx(7 / 6, abs=1e-3),
+    )
+    assert values(run)["goal"] == 7 and not any(score.missing for score in run.scores)
+    assert sum("reach their goal" in request.text for request in server.requests) == 1
+
+
+def test_an_argument_is_not_unrepaired_if_its_speaker_had_no_later_turn(server, talk):
+    def reply(request):
+        keys = request.schema["properties"]
+        if "Give the form" in request.text:
+            return {key: {"form": "proposal" if key == "1.1" else "general argument"} for key in keys}
+        fate = {"reason": "So.", "reception": "answered", "novelty": "new", "criticism": "not repaired"}
+        return {key: fate | {"turns": [4 if key == "1.2" else min(int(key[0]) + 1, 4)]} for key in keys}
+
+    server.reply = reply
+    run = unchecked(talk, "discourse")
+    found = {(s.turn, s.sentence): s.label for s in run.scores if s.dimension == "criticism"}
+    assert found == {
+        (1, 2): "no later turn",
+        (2, 1): "not repaired",
+        (3, 1): "no later turn",
+        (3, 2): "no later turn",
+    }
+    assert (values(run)["proposal"], values(run)["criticised"]) == (0.1667, 4)
+
+
+def test_a_folder_of_runs_is_judged_together_and_agreed_on(cli, server, talk):
+    for name in "abc":
+        talk.turns[0].text += name
+        talk.save(Path("folder", name))
+    server.latency = 0.3
+    assert cli("judge", "folder", "--judges", "dqi", "--no-judge-check").returncode == 0
+    assert server.most_in_flight == 3 and all(load(f"folder/{name}").scores for name in "abc")
+    assert "Wrote 12 turns" in cli("agree", "folder", "--export", "sheet.csv", "--columns", "respect").stderr
 
 
 def test_a_rubrics_few_pairs_must_all_be_right(competent, talk):
     pair = "scale: 1-5, pairs: [{higher: Go left., lower: Mumble.}]"
     Path("clarity.yaml").write_text(CLARITY.replace("scale: 1-5", pair))
     competent.reply = lambda request: marks(request, 1)
-    assert judge(talk, judges="clarity.yaml").judgings[0].check == "failed"
+    run = judge(talk, judges="clarity.yaml")
+    assert values(run) == {"copy": None, "Plain words": 1, "total": None} and "copy" in run.judgings[0].note
 
 
 @pytest.mark.parametrize(
@@ -275,6 +299,10 @@ def test_a_rubrics_few_pairs_must_all_be_right(competent, talk):
         ("1: Yes", "2: Yes", "clarity.yaml:5: the level 2 is outside"),
         ("copy", "total", "already gives 'total'"),
         ("unit: speaker", "name: dqi", "another `name`"),
+        ("unit: speaker", "unit: speech", "clarity.yaml:4: a speech is scored by yes-or-no questions"),
+        ("1-5", "1-5, skip_if: Is it short", "need `unit: speech`"),
+        ("1-5", "1-5, needs: goal", "`private: true`"),
+        ("combine: sum", "weight: copy", "`weight` names a dimension"),
     ],
 )
 def test_a_wrong_rubric_is_refused_before_any_call(cli, server, talk, old, new, message):

@@ -1,0 +1,93 @@
+"""Judges whose rubric scores each speech, such as `speech_dqi`: the codes, and their means and shares."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+
+from folkmoot.engine.together import each_of
+from folkmoot.nodes.judges.case import Case
+from folkmoot.nodes.judges.judge_model import JudgeModel
+from folkmoot.nodes.judges.ladders import level_names, score_speech
+from folkmoot.nodes.judges.rating import mean_of
+from folkmoot.nodes.judges.samples import Samples, sampled
+from folkmoot.nodes.phrases import LOOKBACK
+from folkmoot.records.base import Names
+from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.rubric import Rubric
+from folkmoot.records.score import Score
+
+
+@dataclass(frozen=True)
+class SpeechJudge:
+    rubric: Rubric
+
+    async def __call__(
+        self, case: Case, samples: Samples = 1, dimensions: Names[str] | None = None
+    ) -> list[Score]:
+        """`dimensions` are those to score, if not all."""
+        known = self.rubric.dimensions
+        if unknown := next((name for name in dimensions or () if name not in known), None):
+            raise InputError(f"{self.rubric.name} has no dimension '{unknown}'. {suggest(unknown, known)}")
+        return await sampled(
+            await case.qualified(self.rubric), samples, partial(self._judge, case, dimensions)
+        )
+
+    async def _judge(self, case: Case, dimensions: list[str] | None, judge_model: JudgeModel) -> list[Score]:
+        rubric, blinded = self.rubric, case.blinded
+        kept = rubric.only({*(dimensions or rubric.dimensions)} - {*judge_model.unfit})
+        combined = rubric.total and not dimensions and rubric.weight not in judge_model.unfit
+        speeches = [line for line in blinded.lines if line.kind == "speech" and line.text.strip()]
+
+        async def score(place: int) -> list[Score]:
+            speech, earlier = speeches[place], speeches[max(place - LOOKBACK, 0) : place]
+            scores = await score_speech(judge_model, kept, speech, earlier)
+            turn = blinded.turn(speech.number)
+            return [
+                blinded.revealed(each, subject=turn.speaker, turn=turn.id)
+                for each in ([*scores, _overall(kept, scores)] if combined else scores)
+            ]
+
+        codes = [each for scores in await each_of(range(len(speeches)), score) for each in scores]
+        groups: dict[tuple[str | None, str], list[Score]] = defaultdict(list)
+        for subject, code in [*((None, code) for code in codes), *((code.subject, code) for code in codes)]:
+            groups[subject, code.dimension].append(code)
+        return [each for (who, _), own in groups.items() for each in _summary(rubric, who, own)] + codes
+
+
+def _overall(rubric: Rubric, scores: Sequence[Score]) -> Score:
+    def from_0_to_1(score: Score) -> Score:
+        low, high = rubric.dimensions[score.dimension].scale
+        return (
+            score
+            if score.value is None
+            else score.model_copy(update={"value": (score.value - low) / (high - low)})
+        )
+
+    parts = {score.dimension: from_0_to_1(score) for score in scores}
+    weight = parts.pop(rubric.weight) if rubric.weight and len(parts) > 1 else None
+    counted = ", ".join(name for name, score in parts.items() if score.value is not None)
+    mean = mean_of(list(parts.values()), f"The mean of {counted}, each from 0 to 1.")
+    if weight and weight.missing:
+        mean = weight
+    elif weight and weight.value is not None and mean.value is not None:
+        mean.value = round(mean.value * weight.value, 4)
+        mean.reason += f" It is multiplied by {weight.dimension}."
+    return mean.model_copy(update={"dimension": "overall", "scale": (0, 1)})
+
+
+def _summary(rubric: Rubric, subject: str | None, codes: Sequence[Score]) -> Iterator[Score]:
+    """The mean of one dimension's codes, and the share at each level."""
+    applying = [code for code in codes if code.value is not None]
+    of = f"{len(applying):,} speeches to which it applies, of {len(codes):,}."
+    mean = mean_of(codes, f"The mean over the {of}").model_copy(update={"subject": subject, "turn": None})
+    yield mean
+    dimension = rubric.dimensions.get(mean.dimension)
+    for level in level_names(dimension).values() if dimension and dimension.levels else ():
+        share = mean.model_copy(update={"dimension": f"{mean.dimension}.{level.replace(' ', '_')}"})
+        if mean.value is not None:
+            share.value = round(fmean(code.label == level for code in applying), 4)
+            share.turns = [code.turns[0] for code in applying if code.label == level]
+            share.reason, share.scale = f"The share coded '{level}' of the {of}", None
+        yield share
