@@ -1,6 +1,6 @@
 """Check the statistics against published figures, other libraries and simulation. Exits with 1 on a miss.
 
-python benchmarks/check_stats.py DATA_FOLDER [--only tables agreement fit simulation] [--trials N]
+python benchmarks/check_stats.py DATA_FOLDER [--only tables agreement fit simulation people] [--trials N]
 """
 
 import argparse
@@ -110,11 +110,12 @@ def analysed(frame: pd.DataFrame, score: str = "y") -> Comparison:
     return compare_study(frame, [score], [name for name in "abc" if name in frame]).outcomes[0]
 
 
+def announces(comparison: Comparison) -> bool:
+    return any(claim.detected for claim in comparison.claims)
+
+
 def simulation(trials: int) -> Checks:
     random = np.random.default_rng(0)
-
-    def announces(comparison: Comparison) -> bool:
-        return any(claim.detected for claim in comparison.claims)
 
     def ratings() -> bool:
         frame = study(random, 1, 10, 2, 2)
@@ -168,14 +169,87 @@ def simulation(trials: int) -> Checks:
     yield rate >= 0.8, f"an interaction of 3 residual SDs, 12 scenarios that differ: found in {rate:.1%}"
 
 
+def speeches(
+    random: np.random.Generator,
+    conditions: int = 4,
+    runs: int = 10,
+    codes: int = 25,
+    *,
+    effect: float = 0,
+    noise: float = 0.4,
+    yes_no: bool = False,
+) -> pd.DataFrame:
+    """Runs of 6 to 18 speeches, which are longer in odd conditions. The judge favours length; people do not.
+
+    People code `codes` speeches of each condition, from 0 to 3. `effect` is a true gain in the odd ones.
+    """
+    run = np.repeat(np.arange(conditions * runs), random.integers(6, 19, conditions * runs))
+    condition, replicate = np.divmod(run, runs)
+
+    def varying(of_runs: float) -> Any:
+        return random.normal(0, of_runs, conditions * runs)[run] + random.normal(size=len(run))
+
+    quality = varying(0.3)
+    truth = 1.0 * (quality > 0.5) if yes_no else (1.5 + 0.8 * quality).round().clip(0, 3)
+    truth += effect * (condition % 2)
+    length = 2 * (condition % 2) + varying(0.5)
+    judge = truth + (0.15 if yes_no else 0.3) * length + noise * random.normal(size=len(run))
+    frame = pd.DataFrame({"a": condition, "run": run, "replicate": replicate, "judge": judge})
+    drawn = pd.Series(random.random(len(run))).groupby(condition).rank() <= codes
+    return frame.assign(people=np.where(drawn, truth, np.nan))
+
+
+def people(trials: int) -> Checks:
+    random = np.random.default_rng(0)
+    limit = stats.binom.ppf(0.995, trials, ALPHA) / trials
+    designs: dict[str, tuple[str, dict[str, Any]]] = {
+        "4 conditions × 10 runs, 25 codes in each": ("run", {}),
+        "the same, paired by replicate": ("replicate", {}),
+        "4 × 40 runs, 10 codes in each": ("run", {"runs": 40, "codes": 10}),
+        "2 × 5 runs, 10 codes in each, paired": ("replicate", {"conditions": 2, "runs": 5, "codes": 10}),
+        "2 × 20 runs, 10 codes, a poor judge": (
+            "run",
+            {"conditions": 2, "runs": 20, "codes": 10, "noise": 1},
+        ),
+        "2 × 20 runs, 10 codes of yes or no": (
+            "run",
+            {"conditions": 2, "runs": 20, "codes": 10, "yes_no": True},
+        ),
+    }
+    for name, (pair, design) in designs.items():
+        frames = [speeches(random, **design) for _ in range(trials)]
+        results = [compare(frame, "judge", "a", pair=pair, people="people") for frame in frames]
+        plain = np.mean([announces(compare(frame, "judge", "a", pair=pair)) for frame in frames[::10]])
+        rate = np.mean([announces(result) for result in results])
+        line = f"{rate:.1%} of {trials:,} (at most {limit:.1%}), uncorrected {plain:.0%}"
+        yield rate <= limit < plain, f"false alarms, {name}: {line}"
+        mean = stats.norm.sf(0.5, scale=np.hypot(1, 0.3)) if design.get("yes_no") else 1.5
+        for what, truth, intervals in (
+            ("difference", 0, [result.contrasts[0].interval for result in results]),
+            ("mean", mean, [result.groups[1].interval for result in results]),
+        ):
+            held = np.mean([bool(span and span[0] <= truth <= span[1]) for span in intervals])
+            yield held >= 1 - limit, f"  the interval of a {what} holds the truth in {held:.1%}"
+
+    for name, noise, least_gain in (("good", 0.3, 0.1), ("useless", 10, -0.1)):
+        frames = [speeches(random, 2, 20, 50, effect=0.4, noise=noise) for _ in range(trials // 2)]
+        both = np.mean([announces(compare(f, "judge", "a", pair="run", people="people")) for f in frames])
+        alone = np.mean([announces(compare(f, "people", "a", pair="run")) for f in frames])
+        yield (
+            both - alone > least_gain,
+            f"power with a {name} judge: {both:.1%}, by 100 codes alone {alone:.1%}",
+        )
+
+
 def main() -> int:
-    parts = ["tables", "agreement", "fit", "simulation"]
+    parts = ["tables", "agreement", "fit", "simulation", "people"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--trials", type=int, default=1000)
     asked = parser.parse_args()
-    checks = (tables(asked.data), agreement(asked.data), fit(asked.data), simulation(asked.trials))
+    checks = [check(asked.data) for check in (tables, agreement, fit)]
+    checks += [simulation(asked.trials), people(asked.trials)]
     misses = 0
     for part, results in zip(parts, checks, strict=True):
         for passed, line in results if part in asked.only else ():

@@ -31,6 +31,7 @@ class Outcome(Record):
     usage: Usage = Usage()
     alongside: dict[str, int] = {}
     scores: dict[str, float | None] = {}  # such as "dqi.total"
+    scales: dict[str, tuple[float, float]] = {}  # of the scores whose judge states one
     unscored: list[str] = []  # why a judge gave no scores at all
     judgings: list[Judging] = []
     served: dict[str, str] = {}
@@ -56,6 +57,7 @@ class Outcome(Record):
             usage=run.usage,
             alongside=dict(zip(ALONGSIDE, counts, strict=True)),
             scores=scores_of_the_whole(run.scores) | _of_the_decision(run),
+            scales={f"{each.judge}.{each.dimension}": each.scale for each in run.scores if each.scale},
             unscored=unfit + [f"{each.judge}: {each.shortfall}" for each in run.judgings if each.shortfall],
             judgings=run.judgings,
             served=run.served,

@@ -19,6 +19,7 @@ class Score(Record):
     label: str | None = None  # a category, such as a theme
     spread: float | None = None  # the standard deviation over several samples
     model: str | None = None  # None for a judge that needs no chat model
+    scale: tuple[float, float] | None = None
 
     @property
     def missing(self) -> bool:

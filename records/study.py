@@ -37,6 +37,7 @@ class Study(Form):
     replicates: int = Field(default=1, ge=1)
     control: dict[str, Any] = {}  # factor: level
     primary: Many[str] = []
+    codes: Path | None = None  # a sheet of turns that people coded
     max_calls: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, gt=0)
 
@@ -78,6 +79,7 @@ class StudyRecord(Record):
     replicates: int
     control: dict[str, str] = {}  # only where the study names one
     primary: list[str] = []
+    codes: dict[str, dict[str, float]] = {}  # people's, by dimension and then by the sheet's item
     models: list[str] = []  # those that played the personas
     judges: dict[str, list[str]] = {}  # each that it has named: the `made_by` of the scores that count
     usage: Usage = Usage()  # of the runs, and of casting

@@ -20,7 +20,8 @@ MAX_BYTES = 100 * MEGABYTE
 _SAMPLE = 60  # the rows in which the header and the separator are looked for
 # What statistics programs and spreadsheets write for no value. Not "none" or "-", which may be levels.
 NOTHING = re.compile(r"NA|(?i:n/a|n\.a\.|<na>|nan|null|#n/a|#[a-z/0]+[!?])")
-_NO_NUMBER = {"", "na", "none", "missing", "-", "--", "–", "—", "."}
+NOT_APPLICABLE = "does not apply"
+_NO_NUMBER = {"", "na", "none", "missing", NOT_APPLICABLE, "-", "--", "–", "—", "."}
 _QUALTRICS_NAME = re.compile(r"(?:Start|End|Recorded)Date|Progress|Q\d.*")
 _QUALTRICS_WORDING = re.compile(r"(?:Start|End|Recorded) Date|Response ?ID|Duration \(in seconds\)")
 _NUMBER = {
@@ -43,8 +44,8 @@ class DataTable:
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that the table has, whatever its case and spacing."""
-        columns = {_plain(column): column for column in self.columns}
-        found = next((columns[_plain(name)] for name in names if _plain(name) in columns), None)
+        columns = {plain_name(column): column for column in self.columns}
+        found = next((columns[plain_name(name)] for name in names if plain_name(name) in columns), None)
         if found in self.repeated:
             line = self.repeated[found]
             raise InputError(f"{self.path}:{line}: two columns are called '{found}'. Rename one.")
@@ -102,7 +103,7 @@ def _readings(cell: str) -> dict[str, float] | None:
     return {mark: value for mark, value in values.items() if math.isfinite(value)}
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
@@ -112,7 +113,7 @@ def _no_column(path: Path, name: str, columns: Iterable[str]) -> InputError:
 
 def read_table(path: Path, expect: Sequence[str] = (), *, required: bool = True) -> DataTable:
     """Read CSV, TSV or a workbook. The header is the row that names most of `expect`: one is `required`."""
-    wanted = {_plain(name) for name in expect}
+    wanted = {plain_name(name) for name in expect}
     separator = ","
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: {path.suffix} files are not read. Save it as .xlsx or CSV.")
@@ -143,7 +144,7 @@ def _header(rows: list[Row], wanted: set[str]) -> tuple[int, tuple[int, bool, in
         return 0, (-1, False, 0)
     widths = Counter(map(len, sample))
     usual = max(widths, key=lambda width: (widths[width], width))
-    named = [len(wanted.intersection(map(_plain, cells))) for cells in sample]
+    named = [len(wanted.intersection(map(plain_name, cells))) for cells in sample]
     # Titles and notes above the header are narrower than the table.
     place = max(range(len(sample)), key=lambda at: (named[at], len(sample[at]) >= usual))
     width = len(sample[place])
@@ -168,7 +169,7 @@ def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTabl
         cells = [row.cells[at] if at < len(row.cells) else "" for row in body]
         if name or any(cells):
             name = name or f"column {at + 1}"
-            name = spelt.setdefault(_plain(name), name)
+            name = spelt.setdefault(plain_name(name), name)
             if columns.setdefault(name, cells) != cells:
                 repeated[name] = header.line
     rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]

@@ -11,6 +11,7 @@ from folkmoot.stats.results import StudyResults
 _OPEN_FACTORS = {*SETTINGS, *BY_NAME, *Sampling.model_fields}
 _OPEN_FACTORS |= {"conviction", "identity", "relationship", "remind", "carry_over", "window", "role"}
 _OF_THE_RECORD = {"name", "version", "kind", "status", "scenarios", "replicates", "primary", "usage"}
+_OF_A_RUN = {"status", "usage", "alongside", "scores", "scales", "judgings", "served"}
 
 
 def public_results(results: StudyResults) -> StudyResults:
@@ -28,12 +29,7 @@ def public_results(results: StudyResults) -> StudyResults:
         models=[without_folders(model) for model in record.models],
         slots=[slot.model_copy(update={"levels": renamed(slot.levels)}) for slot in record.slots],
     )
-    outcomes = {
-        run: Outcome(
-            **outcome.model_dump(include={"status", "usage", "alongside", "scores", "judgings", "served"})
-        )
-        for run, outcome in results.outcomes.items()
-    }
+    outcomes = {run: Outcome(**each.model_dump(include=_OF_A_RUN)) for run, each in results.outcomes.items()}
     return StudyResults(results.folder, shown, outcomes)
 
 

@@ -49,6 +49,7 @@ def agree(
     names: tuple[str, str] = ("first", "second"),
     groups: Sequence[str | None] | None = None,
     seed: int = 42,
+    as_categories: bool = True,
 ) -> Agreement:
     """Compare two codings of the same items. The items of one group are resampled together."""
     coded = np.array([[code is not None and code == code for code in side] for side in (first, second)], bool)
@@ -64,7 +65,7 @@ def agree(
         first=names[0], second=names[1], n=len(both), missing=coded.any(axis=0).sum() - len(both)
     )
 
-    if len(distinct) > MAX_CODES:
+    if len(distinct) > MAX_CODES or not as_categories:
         found = {name: value for name, value in found.items() if name not in NEED_CATEGORIES}
         result.notes.append(f"With {len(distinct):,} different values, only near misses can be measured.")
     else:

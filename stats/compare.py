@@ -14,7 +14,8 @@ from folkmoot.records.outcome import FAILED_TURNS, MISHAPS, SHARES, TIE_IS_A_SHA
 from folkmoot.records.text import counted
 from folkmoot.stats.comparison import ALPHA, Comparison, Contrast, Effect, Group
 from folkmoot.stats.contrasts import contrasts
-from folkmoot.stats.design import Control, Design, Floats, is_noise
+from folkmoot.stats.correction import CORRECTED, corrected
+from folkmoot.stats.design import Control, Design, Floats, is_noise, level_name
 from folkmoot.stats.effects import effects
 from folkmoot.stats.findings import finding
 from folkmoot.stats.yes_no import bounded, is_yes_no, wilson
@@ -30,15 +31,23 @@ def compare(
     control: Control = None,
     pair: str | None = None,
     *,
+    people: str | None = None,
     alongside: Sequence[str] = (),
     seed: int = 42,
 ) -> Comparison:
     """Compare the conditions that the columns in `by` name.
 
     `control` is a level, several levels, or a mapping of factor to level. Rows that share a value of `pair`
-    are one cluster. The mean of each column in `alongside` is given for every condition.
+    are one cluster. The mean of each column in `alongside` is given for every condition. `people` is a column
+    of people's codes for a random sample of the rows, by which the score is corrected.
     """
     design = Design(frame, [by] if isinstance(by, str) else by, control, pair)
+    if people:
+        if people in (score, pair, *(names := [factor.name for factor in design.factors])):
+            raise InputError(f"'{people}' is named twice. People's codes need a column of their own.")
+        judge, codes = (pd.Series(design.scores(name), name=name) for name in (score, people))
+        condition = pd.Series([" / ".join(map(level_name, row)) for row in design.frame[names].to_numpy()])
+        design.frame[score := score + CORRECTED] = corrected(judge, codes, condition)
     comparison = analyse(design, score, alongside, seed)
     comparison.notes[:0] = design_notes(design)
     conclude([comparison])
@@ -113,6 +122,8 @@ def design_notes(design: Design) -> Iterator[str]:
         )
         if 1 < units < FEW_CLUSTERS:
             yield f"With only {units} clusters, only a large and steady difference can be detected."
+    if any(str(name).endswith(CORRECTED) for name in design.frame):
+        yield "A score corrected by people holds only if what they coded was drawn at random."
     if design.unplaced:
         yield f"Left out for lack of a level or a cluster: {counted(design.unplaced, 'row')}."
     for factor in design.factors:

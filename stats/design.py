@@ -8,13 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.study import MAX_CONDITIONS, MAX_FACTORS
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 Control = str | Sequence[str] | Mapping[str, object] | None
 
-MAX_FACTORS = 8
-MAX_CONDITIONS = 256
 CONTROL_NAMES = ("control", "baseline", "none")
 
 
@@ -39,7 +38,7 @@ class Design:
             placed &= column(frame, key).notna().to_numpy()
             if not placed.any():
                 raise InputError(f"No row is left to compare, for lack of values under '{key}'.")
-        self.frame = frame[placed]
+        self.frame = frame[placed].reset_index(drop=True)
         self.unplaced = len(frame) - len(self.frame)
         self.pair = pair
 

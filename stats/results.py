@@ -42,6 +42,11 @@ class StudyResults:
 
     def __post_init__(self) -> None:
         self.outcomes = comparable(self.record, self.outcomes)
+        self._uncorrected: list[str] = []
+        if self.record.codes:
+            from folkmoot.stats.sheet import correct_study
+
+            self._uncorrected += correct_study(self)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -109,23 +114,25 @@ class StudyResults:
         """The conditions compared on every score. None where there is no score."""
         if not self.score_names:
             return None
-        from folkmoot.stats.study import compare_study
+        from folkmoot.stats.correction import CORRECTED
+        from folkmoot.stats.study import cautions, compare_study
 
         record = self.record
         cluster = "transcript" if record.kind == "reflection" else "scenario"
         comparison = compare_study(
             self.runs.rename(columns={"scenario": cluster}),
-            self.score_names,
+            [name for name in self.score_names if name + CORRECTED not in self.score_names],
             list(record.factors),
             record.control,
             record.primary,
             cluster=cluster,
             alongside=ALONGSIDE,
         )
+        scales = {name: scale for each in self.outcomes.values() for name, scale in each.scales.items()}
+        notes = [note for c in comparison.outcomes for note in cautions(self.runs, c, scales.get(c.score))]
         if swapped_models(self.outcomes):
-            comparison.notes.insert(
-                0, "Different models spoke or judged under one name, which can fake an effect."
-            )
+            notes.insert(0, "Different models spoke or judged under one name, which can fake an effect.")
+        comparison.notes[:0] = [*self._uncorrected, *notes]
         return comparison
 
     @property

@@ -5,14 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
-from folkmoot.records.tables import DataTable, write_table
+from folkmoot.records.study import RUNS
+from folkmoot.records.tables import NOT_APPLICABLE, DataTable, plain_name, read_table, write_table
 from folkmoot.records.turn import Turn
 from folkmoot.stats.agreement import FEW_GROUPS, Agreement, agree
 from folkmoot.stats.columns import Code, codes
+from folkmoot.stats.correction import CORRECTED, corrected
+from folkmoot.stats.results import StudyResults
 
 ITEM, TURN = "item", "turn"
 SHOWN = (ITEM, "source", "topic", "previous", "text")
@@ -88,7 +93,11 @@ def agree_with_judges(
             human = codes(sheet, name)
             in_words = any(isinstance(code, str) for code in human)
             machine = [_code(scores.get(row), in_words) for row in range(len(human))]
-            if any(code is not None for code in machine):
+            if not in_words and any(s.label and (s.value or 0) % 1 for s in scores.values()):
+                nearest = [round(code) if isinstance(code, float) else code for code in machine]
+                results.append(agree(human, machine, (name, judge), groups, seed, as_categories=False))
+                results.append(agree(human, nearest, (name, f"{judge}, rounded"), groups, seed))
+            elif any(code is not None for code in machine):
                 results.append(agree(human, machine, (name, judge), groups, seed))
             else:
                 note = "The judge gave no valid score for any of these turns."
@@ -98,12 +107,54 @@ def agree_with_judges(
     return results
 
 
+def read_codes(path: Path) -> dict[str, dict[str, float]]:
+    """The numbers on a filled sheet, by dimension and item."""
+    sheet = read_table(path, [ITEM])
+    items, found = [cell.lower() for cell in sheet.texts(ITEM)], {}
+    for name in (name for name in sheet.columns if name and name.casefold() not in SHOWN):
+        cells = zip(items, codes(sheet, name), strict=True)
+        found[plain_name(name)] = {item: code for item, code in cells if isinstance(code, float)}
+    if (twice := len(set(items)) < len(items)) or not any(found.values()):
+        raise InputError(f"{path}: {'an item has two rows' if twice else 'no numbers are filled in'}.")
+    return found
+
+
+def correct_study(study: StudyResults) -> Iterator[str]:
+    """Give each outcome that is a mean of coded turns a corrected twin, or say why it has none."""
+    table = pd.DataFrame(_coded(study), columns=["name", "run", "cell", "item", "stated", "judge", "people"])
+    if table.empty:
+        yield "People's codes correct nothing: no judge scored their dimensions turn by turn."
+    for name, turns in table.astype(dict.fromkeys(["stated", "judge", "people"], float)).groupby("name"):
+        own, twin = turns.dropna(subset=["item", "stated", "judge"]), f"{name}{CORRECTED}"
+        try:
+            if not (turns["judge"] - turns["stated"]).groupby(turns["run"]).mean().abs().max() < 0.01:
+                raise InputError(f"People's codes cannot correct {name}: runs lack it as a mean of turns.")
+            values = corrected(own["judge"].rename(name), own["people"], own["cell"])
+            for run, value in values.groupby(own["run"]).mean().items():
+                study.outcomes[str(run)].scores[twin] = value
+            study.record.primary = [twin if each == name else each for each in study.record.primary]
+        except InputError as refusal:
+            yield str(refusal)
+
+
+def _coded(study: StudyResults) -> Iterator[list[object]]:
+    for slot in (slot for slot in study.record.slots if study.outcomes[slot.run].scores):
+        run = study.as_tabled(slot, Run.read(study.folder / RUNS / slot.run))
+        shared = run.parent.at if run.parent else 0  # or one code would count again in every fork
+        keys = {i.turn.id: i.key for i in _items([run]) if i.turn.kind == "speech" and i.turn.id > shared}
+        for score in _of_turns(run):
+            if people := study.record.codes.get(plain_name(score.dimension)):
+                name, key = f"{score.judge}.{score.dimension}", keys.get(score.turn or 0)
+                place = (name, slot.run, " / ".join(slot.levels.values()), key)
+                yield [*place, study.outcomes[slot.run].scores.get(name), score.value, people.get(key or "")]
+
+
 def _of_turns(run: Run) -> Iterator[Score]:
     return (score for score in run.scores if score.turn and not score.sentence)
 
 
 def _code(score: Score | None, in_words: bool) -> Code | None:
-    if score is None:
+    if score is None or score.label == NOT_APPLICABLE:
         return None
     return score.label if score.label and (in_words or score.value is None) else score.value
 

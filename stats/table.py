@@ -17,10 +17,10 @@ LIKELY_CLUSTERS = ("scenario", "transcript", "run", "episode", "replicate")
 
 
 def compare_table(
-    table: DataTable, score: str, by: str, control: Sequence[str] | None = None, pair: str | None = None
+    table: DataTable, score: str, by: str, control: Sequence[str] | None, pair: str | None, people: str | None
 ) -> Comparison:
     score, factors, pair = table.column(score), named(table, by), table.column(pair) if pair else None
-    scores = table.numbers(score)
+    scores, people = table.numbers(score), table.column(people) if people else None
     if all(value is None for value in scores):
         raise InputError(f"{table.path}: there are no scores under '{score}'.")
     # A study's own table says how its runs are related, so it needs no --pair.
@@ -30,14 +30,14 @@ def compare_table(
     labelled = [*factors, *([pair] if pair else STUDY_DESIGN if of_a_study else [])]
     frame = pd.DataFrame(
         {name: levels(table, name) for name in labelled}
-        | {name: table.numbers(name) for name in alongside}
+        | {name: table.numbers(name) for name in filter(None, [*alongside, people])}
         | {score: scores}
     )
     if of_a_study and not pair:
         pair = next((name for name in (unit_of(frame), "replicate") if name not in factors), None)
     known = {level for name in factors for level in frame[name]}
     control = [part for asked in control or [] for part in ([asked] if asked in known else asked.split(","))]
-    comparison = compare(frame, score, factors, control, pair, alongside=alongside)
+    comparison = compare(frame, score, factors, control, pair, people=people, alongside=alongside)
     if not pair and (cluster := _likely_cluster(table, [score, *factors])):
         comparison.notes.insert(1, f"Rows share a {cluster}. If that relates them, add --pair {cluster}.")
     return comparison

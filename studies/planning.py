@@ -63,6 +63,10 @@ def plan_study(source: StudySource, *flags: Change) -> StudyPlan:
         models=list(dict.fromkeys(played_by)),
         slots=[cell.slot(number) for number in range(1, study.replicates + 1) for cell in cells],
     )
+    if study.codes:
+        from folkmoot.stats.sheet import read_codes
+
+        record.codes = read_codes(file.folder_of("codes") / study.codes)
     return StudyPlan(study, cells, record)
 
 

@@ -1,14 +1,11 @@
 """`folkmoot compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from folkmoot.cli.tables import print_list, print_table
-
-if TYPE_CHECKING:
-    from folkmoot.stats.comparison import Comparison
 
 
 def command(
@@ -25,25 +22,21 @@ def command(
             metavar="COLUMN", help="Rows that share its value, such as a scenario, are one cluster."
         ),
     ] = None,
+    people: Annotated[str | None, typer.Option(metavar="COLUMN", help="Correct by people's codes.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Compare conditions in any table of scores."""
     from folkmoot.records.tables import read_table
 
     rows = read_table(table, [score, *by.split(",")])
+    from folkmoot.stats.layout import comparison_tables
     from folkmoot.stats.table import compare_table
 
-    comparison = compare_table(rows, score, by, control, pair)
+    comparison = compare_table(rows, score, by, control, pair, people)
     if as_json:
         print(comparison.model_dump_json(indent=1))
-    else:
-        print_comparison(comparison)
-
-
-def print_comparison(comparison: "Comparison") -> None:
-    from folkmoot.stats.layout import comparison_tables
-
-    for table in comparison_tables(comparison):
-        print_table(*table)
+        return
+    for layout in comparison_tables(comparison):
+        print_table(*layout)
     print_list("Findings", comparison.findings)
     print_list("Notes", comparison.notes)
