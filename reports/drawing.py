@@ -4,13 +4,15 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from html import escape
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
-from folkmoot.reports.wording import short
+from folkmoot.records.study import Slot
+from folkmoot.reports.wording import place_in_study, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,6 +53,7 @@ class Chart:
     title: str
     caption: str
     draw: Callable[["Figure"], None]
+    dots: Sequence[Slot] = ()  # the run behind each marker of the plot whose gid is "runs"
 
 
 def colour(place: int) -> str:
@@ -103,10 +106,20 @@ def key_below(
     axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, -drop), ncols=columns, **spacing)
 
 
-def inline_svg(chart: Chart) -> str:
-    """For a page: without a prologue, and with no id that another chart could have."""
+def inline_svg(chart: Chart, pages: Mapping[str, str]) -> str:
+    """For a page: without a prologue, and with no id that another chart could have. Dots lead to `pages`."""
     with _drawn(chart) as figure:
         svg = _saved(figure, "svg").decode()
+    before, group, after = svg.partition('<g id="runs">')
+    slots = iter(chart.dots)
+
+    def named(dot: re.Match[str]) -> str:
+        slot = next(slots)
+        link = f' href="{pages[slot.run]}" tabindex="-1"' if slot.run in pages else ""
+        return f"<a{link}><title>{escape(place_in_study(slot))}</title>{dot[0]}</a>"
+
+    if chart.dots:
+        svg = before + group + re.sub("<use [^>]*/>", named, after, count=len(chart.dots))
     width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
     body = re.sub(r'<g id="[^"]*"', "<g", svg.partition("</metadata>")[2])
     size = f"width:{width * 1.5:.0f}px;min-width:{min(width * 0.9, 660):.0f}px"

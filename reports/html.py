@@ -1,19 +1,23 @@
 """`report.html`: one page that holds all it needs, and may fetch nothing."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from hashlib import sha256
 from html import escape
-from itertools import groupby
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from folkmoot.records.errors import InputError
 from folkmoot.records.files import write_atomically
 from folkmoot.records.numbers import NOTHING
 from folkmoot.records.run import Run
+from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.reports import wording
 from folkmoot.reports.drawing import COLOURS, inline_svg
@@ -27,33 +31,55 @@ if TYPE_CHECKING:
 
 REPORT_FILE = "report.html"
 PUBLIC_FILE = "report-public.html"
+PAGES = "pages"  # in a study's folder
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def render_run(run: Run, *, public: bool = False) -> str:
+def render_run(
+    run: Run, study: str = "", slot: Slot | None = None, *, public: bool = False, brief: bool = False
+) -> str:
     run = public_run(run) if public else run
     panels, seats = panels_of(run), seats_of(run)
     return _page(
         "run",
         run=run,
         public=public,
+        brief=brief,  # a page of a study, without what takes long to make
+        study=not public and study,  # a level may be a secret
+        slot=slot,
         seats=seats,
         turns={turn.id: turn for turn in run.turns},
         sections=[(heading, list(turns)) for heading, turns in groupby(run.turns, wording.section_of)],
         panels=panels,
-        headlines=headlines(panels),
-        cautions=cautions(run.judgings),
-        turn_scores=scores_by_turn(run),
-        charts=run_charts(panels, seats),
+        turn_scores={} if brief else scores_by_turn(run),
+        charts=[] if brief else run_charts(panels, seats),
         settings=settings_of(run, public) | used(run.usage),
     )
 
 
 def write_report(run: Run, folder: Path, *, public: bool = False) -> Path:
-    return _write(partial(render_run, run), folder, public)
+    render, here = partial(render_run, run), folder.resolve()
+    with suppress(InputError, KeyError):  # it is no study's run
+        study = StudyRecord.read(here.parent.parent)
+        render = partial(render, study.name, {slot.run: slot for slot in study.slots}[here.name])
+    return _write(render, folder, public)
 
 
-def render_study(results: "StudyResults", *, public: bool = False) -> str:
+def render_pair(runs: Sequence[Run], names: Sequence[str], *, public: bool = False) -> str:
+    a, b = runs = [public_run(run) if public else run for run in runs]
+    left, right = (settings_of(run, public) for run in runs)
+    return _page(
+        "pair",
+        runs=runs,
+        public=public,
+        names=["The first run", "The second run"] if public else names,
+        settings=[dict(sorted(one.items() - other.items())) for one, other in ((left, right), (right, left))],
+        rows=zip_longest(a.turns, b.turns),
+        seats=seats_of(b) | seats_of(a),
+    )
+
+
+def render_study(results: "StudyResults", pages: Mapping[str, str] = {}, *, public: bool = False) -> str:
     from folkmoot.reports.methods import methods
     from folkmoot.reports.study import StudyView
     from folkmoot.reports.study_charts import differences, outcome_charts
@@ -65,6 +91,7 @@ def render_study(results: "StudyResults", *, public: bool = False) -> str:
         "study",
         study=study,
         public=public,
+        pages={} if public else pages,
         heat_map=differences(study),
         charts={outcome.score: outcome_charts(study, outcome) for outcome in study.featured},
         flows=flow_charts(study),
@@ -75,7 +102,14 @@ def render_study(results: "StudyResults", *, public: bool = False) -> str:
 
 
 def write_study_report(results: "StudyResults", *, public: bool = False) -> Path:
-    return _write(partial(render_study, results), results.folder, public)
+    pages = {}
+    for slot in [] if public else results.record.slots:
+        with suppress(InputError):  # it has not begun, or is damaged, as the table says
+            run = Run.read(results.folder / RUNS / slot.run)
+            page = render_run(run, results.record.name, slot, brief=True)
+            write_atomically(results.folder / PAGES / f"{Path(slot.run).name}.html", page)
+            pages[slot.run] = f"{PAGES}/{quote(slot.run)}.html"
+    return _write(partial(render_study, results, pages), results.folder, public)
 
 
 def notebook_html(shown: "Run | StudyResults") -> str:
@@ -115,6 +149,9 @@ def _templates() -> Environment:
         "words": wording,
         "counted": counted,
         "plain": plain,
+        "cautions": cautions,
+        "headlines": headlines,
+        "panels_of": panels_of,
         "seats_of": seats_of,
         "svg": inline_svg,
         "COLOURS": COLOURS,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from folkmoot.presets.catalogue import FOLDER
@@ -34,6 +34,7 @@ _SHARES = {
     "stance.shifted",
     "discourse.answered",
 }
+_read_once = cache(Rubric.read)  # a study writes a page for each run
 
 
 class Headline(NamedTuple):
@@ -94,7 +95,7 @@ class Panel:
         """Known only for the bundled rubrics."""
         if self.judging.judge not in ("dqi", "social"):
             return {}
-        rubric = Rubric.read(FOLDER / "rubrics" / f"{self.judging.judge}.yaml")
+        rubric = _read_once(FOLDER / "rubrics" / f"{self.judging.judge}.yaml")
         scales = {name: dimension.scale for name, dimension in rubric.dimensions.items()}
         lows, highs = zip(*scales.values(), strict=True)
         return scales | ({"total": (sum(lows), sum(highs))} if rubric.combine == "sum" else {})
@@ -132,16 +133,16 @@ def headlines(panels: list[Panel]) -> list[Headline]:
 
 
 def _headlines(panel: Panel) -> list[Headline]:
-    whole = {score.dimension: score for score in panel.whole}
+    whole = {score.dimension: score for score in panel.whole if "." not in score.dimension}
     meanings = HEADLINES.get(panel.judging.judge, {})
     known = [name for name in meanings if name in whole]
-    names = known or [name for name in ("total", "overall") if name in whole] or list(whole)[:1]
+    names = known or [name for name in ("total", "overall") if name in whole] or list(whole)[:3]
     return [
         Headline(
             panel,
             whole[name],
-            title(name) if known and name != "total" else panel.title,
-            panel.count_behind(whole[name]) or meanings.get(name, f"{title(name)}."),
+            panel.title if name in ("total", "overall") else title(name),
+            panel.count_behind(whole[name]) or meanings.get(name, f"{panel.title}: {title(name).lower()}."),
         )
         for name in names
     ]

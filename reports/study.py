@@ -100,9 +100,9 @@ class StudyView:
     def complete(self, slots: list[Slot]) -> list[Slot]:
         return [slot for slot in slots if self._outcome(slot).status == "complete"]
 
-    def values(self, condition: tuple[str, ...], score: str) -> list[float]:
-        found = (self._outcome(slot).scores.get(score) for slot in self.conditions[condition])
-        return [value for value in found if value is not None]
+    def values(self, condition: tuple[str, ...], score: str) -> list[tuple[Slot, float]]:
+        found = ((slot, self._outcome(slot).scores.get(score)) for slot in self.conditions[condition])
+        return [(slot, value) for slot, value in found if value is not None]
 
     @cached_property
     def typical(self) -> list[Typical]:
@@ -179,7 +179,7 @@ class StudyView:
 
     def _nearest_to_median(self, condition: tuple[str, ...], slots: list[Slot]) -> Slot:
         score = self.featured[0].score if self.featured else ""
-        middle = median(self.values(condition, score) or [0])
+        middle = median([value for _, value in self.values(condition, score)] or [0])
         length = median(self._outcome(slot).alongside.get("words", 0) for slot in slots)
 
         def distance(slot: Slot) -> tuple[float, float]:

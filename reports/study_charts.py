@@ -41,13 +41,18 @@ def outcome_charts(study: StudyView, outcome: Comparison) -> list[Chart]:
     score = outcome.score
     name = f"{study.scored.index(outcome) + 1}-{re.sub(r'[^a-z0-9]+', '-', score.lower())[:60]}"
     groups = {study.record.condition_of(group.levels): group for group in outcome.groups}
-    rows = [(groups[each], study.values(each, score)) for each in study.conditions if each in groups]
+    runs = {each: study.values(each, score) for each in study.conditions if each in groups}
+    rows = [(groups[each], [value for _, value in found]) for each, found in runs.items()]
     caption = "A small dot is a run, and a large one the mean."
     if any(group.interval for group in outcome.groups):
         caption += f" Its line is a 95% interval over {outcome.pair}s."
     if max(len(values) for _, values in rows) > (most := MOST_POINTS // len(rows)):
         caption += f" At most {most:,} runs a condition are drawn, at random."
-    charts = [Chart(f"means-{name}", f"Means of {score}", caption, partial(_means, outcome, rows))]
+    drawn = [Random(0).sample(found, min(len(found), most)) for found in runs.values()]
+    points = sorted((row, value, slot.run, slot) for row, found in enumerate(drawn) for slot, value in found)
+    dots = [] if study.public else [slot for *_, slot in points]
+    draw = partial(_means, outcome, rows, [point[:2] for point in points])
+    charts = [Chart(f"means-{name}", f"Means of {score}", caption, draw, dots)]
 
     varied = [factor for factor, levels in study.record.factors.items() if len(levels) > 1]
     for place, pair in enumerate(list(combinations(varied, 2))[:MOST_INTERACTIONS], 1):
@@ -109,15 +114,12 @@ def _name_conditions(figure: Figure, outcome: Comparison, rows: Rows) -> None:
     axes.locator_params("x", nbins=6)
 
 
-def _means(outcome: Comparison, rows: Rows, figure: Figure) -> None:
-    axes, random = plot_area(figure, 3.7, len(rows) * 0.42), Random(0)
-    points = [
-        (value, row + random.uniform(0.02, 0.34))
-        for row, (_, values) in enumerate(rows)
-        for value in random.sample(values, min(len(values), MOST_POINTS // len(rows)))
-    ]
-    size = 3.6 if len(points) < 40 * len(rows) else 2.2
-    axes.plot(*zip(*points, strict=True), "o", ms=size, mew=0, color=ACCENT, alpha=0.45)
+def _means(outcome: Comparison, rows: Rows, points: list[tuple[int, float]], figure: Figure) -> None:
+    axes = plot_area(figure, 3.7, len(rows) * 0.42)
+    # Steps of the golden ratio part runs with equal scores, so that each dot can be clicked.
+    dots = [(value, row + 0.02 + 0.4 * (n * 0.618 % 1)) for n, (row, value) in enumerate(points)]
+    size = 4.5 if len(points) < 40 * len(rows) else 2.6
+    axes.plot(*zip(*dots, strict=True), "o", ms=size, mew=0, color=ACCENT, alpha=0.45, gid="runs")
     for row, (group, _) in enumerate(rows):
         if group.interval:
             axes.plot(group.interval, [row - 0.14] * 2, color=INK, linewidth=1.6, solid_capstyle="butt")

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from folkmoot.records.decision import Decision
+from folkmoot.records.decision import OBJECT, Decision
 from folkmoot.records.numbers import number
 from folkmoot.records.run import Run
 from folkmoot.records.score import Score
+from folkmoot.records.study import Slot
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
@@ -186,6 +187,20 @@ def superseded(run: Run) -> list[str]:
 def undecided(decision: Decision) -> str:
     tied = listed(decision.tied)
     return f"None: the vote was tied between {tied}." if tied else "None was reached."
+
+
+def dissent(decision: Decision) -> str:
+    """Who stood against the outcome. A public record names nobody."""
+    mediated = decision.method == "mediated"
+    others = [each.voter for each in decision.cast() if each.choice not in (None, decision.outcome)]
+    objectors = [each.voter for each in decision.cast("ratify") if each.choice == OBJECT]
+    names = short(listed(filter(None, objectors if mediated else others)), 200) if decision.outcome else ""
+    return names and f"{'Objected' if mediated else 'Chose otherwise'}: {names}."
+
+
+def place_in_study(slot: Slot) -> str:
+    levels = (f"{factor} = {level}" for factor, level in slot.levels.items())
+    return ", ".join(filter(None, [slot.scenario, slot.speaker, *levels, f"replicate {slot.replicate}"]))
 
 
 def section_of(turn: Turn) -> str:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.files import write_atomically
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.study import STUDY_FILE
-from folkmoot.reports.html import write_report, write_study_report
+from folkmoot.reports.html import render_pair, write_report, write_study_report
 from folkmoot.runner.saved import SavedRun, SavedStudy, load
 
 FORMATS = ("svg", "pdf", "png", "csv", "tex", "md")
@@ -21,15 +22,28 @@ class Written(NamedTuple):
 
 
 def report(
-    folder: str | Path | SavedRun | SavedStudy, *, public: bool = False, export: str | Iterable[str] = ()
+    folder: str | Path | SavedRun | SavedStudy,
+    beside: str | Path | SavedRun | None = None,
+    *,
+    public: bool = False,
+    export: str | Iterable[str] = (),
+    out: str | Path | None = None,
 ) -> Written:
     """Write the report of a run or a study in its folder. No model is called.
 
     `public` leaves out all private material, and writes beside the full report. `export` is "all", or any of
     svg, pdf and png for the figures, csv and tex for the tables, and md for the transcript.
+    With a second run `beside` it, the two are set side by side in the file `out`.
     """
     formats = _formats(export)
-    saved = _load(folder.folder if isinstance(folder, SavedRun | SavedStudy) else Path(folder))
+    saved = _load(folder)
+    if beside or out:
+        runs = [each for each in (saved, beside and _load(beside)) if isinstance(each, SavedRun)]
+        page = Path(out or "").expanduser()
+        if len(runs) < 2 or formats or page.suffix.lower() not in (".html", ".htm"):
+            raise InputError("side by side takes two runs and --out FILE.html, and no study or --export.")
+        write_atomically(page, render_pair(runs, [str(run.folder) for run in runs], public=public))
+        return Written(page, [])
     if isinstance(saved, Run):
         page = write_report(saved, saved.folder, public=public)
     else:
@@ -46,7 +60,8 @@ def report(
     return Written(page, exports.write(saved.folder / ("export-public" if public else "export"), formats))
 
 
-def _load(path: Path) -> SavedRun | SavedStudy:
+def _load(given: str | Path | SavedRun | SavedStudy) -> SavedRun | SavedStudy:
+    path = given.folder if isinstance(given, SavedRun | SavedStudy) else Path(given)
     path = path.parent if path.is_file() and path.suffix == ".html" else path
     if not path.exists():
         raise InputError(f"{path}: no such folder. Name the folder of a run or of a study.")

@@ -8,6 +8,8 @@ from typer import Argument, Option
 
 def command(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a run or of a study.")],
+    beside: Annotated[Path | None, Argument(metavar="[RUN]", help="A second run, to set beside it.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE.html", help="Where to write the two runs.")] = None,
     public: Annotated[
         bool, Option("--public", help="Leave out all private material, and write report-public.html.")
     ] = False,
@@ -21,7 +23,7 @@ def command(
     from folkmoot.runner.reporting import report
 
     with warnings.catch_warnings(record=True) as cautions:
-        page, exports = report(folder, public=public, export=export or ())
+        page, exports = report(folder, beside, public=public, export=export or (), out=out)
     for caution in cautions:
         print(caution.message, file=sys.stderr)
     print(f"Report: {page}")

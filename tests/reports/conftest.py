@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import pytest
 from bs4 import BeautifulSoup
 
-from folkmoot import Run, Scenario, Score, Turn
+from folkmoot import Run, Scenario, Score, Turn, load
 from folkmoot.records.score import Judging
+from folkmoot.records.study import Slot, StudyRecord
+
+NOISE = [0, 1, -1, 0.5, -0.5]
 
 
 @pytest.fixture
@@ -51,3 +56,34 @@ def judged():
         )
 
     return make
+
+
+@pytest.fixture
+def study(judged):
+    """Save a study in which only the last level of `tone` raises the score, and by 5."""
+
+    def save(tones=("calm", "sharp"), replicates=5, spoil=lambda slot, run: None):
+        slots = []
+        for cell, (tone, size) in enumerate((tone, size) for tone in tones for size in ("few", "many")):
+            for replicate in range(1, replicates + 1):
+                levels = {"tone": tone, "size": size}
+                slot = Slot(
+                    run=f"{tone}-{size}-{replicate}", scenario="town", replicate=replicate, levels=levels
+                )
+                value = 5 + 5 * (tone == tones[-1]) + NOISE[(replicate * (cell % 4 + 1) + cell // 4) % 5]
+                run = judged(text=f"Said in {slot.run}.")
+                run.scenario.judge_model = "openai:judge"
+                run.scores[2] = Score(
+                    judge="dqi", dimension="total", value=value, reason="", model="openai:judge"
+                )
+                spoil(slot, run)
+                run.save(Path("study/runs", slot.run))
+                slots.append(slot)
+        design = {"scenarios": ["town"], "factors": {"tone": list(tones), "size": ["few", "many"]}}
+        about = {"name": "tones", "version": "1.0", "status": "complete", "models": ["openai:actor"]}
+        StudyRecord(**design, **about, replicates=replicates, primary=["dqi.total"], slots=slots).save(
+            Path("study")
+        )
+        return load("study")
+
+    return save

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from folkmoot import Run, run_study
+from folkmoot import Run, report, run_study
 from folkmoot.records.study import StudyRecord
 from folkmoot.reports.html import render_run
 from folkmoot.reports.public import public_run, without_folders
@@ -84,6 +84,12 @@ def test_the_public_report_and_its_exports_hold_nothing_private(marked, cli, pag
     ]
 
 
+def test_a_public_page_side_by_side_holds_nothing_private(marked):
+    marked.save("ZZfolder")
+    assert "ZZvoter" in all_text(report("ZZfolder", "ZZfolder", out="full.html").page)
+    assert marks(all_text(report("ZZfolder", "ZZfolder", out="open.html", public=True).page)) == set()
+
+
 def test_the_order_of_ballots_does_not_tell_who_cast_them(marked):
     before = public_run(marked)
     marked.decision.ballots.reverse()
@@ -113,6 +119,8 @@ def test_a_secret_that_is_a_factor_stays_out_of_a_public_study(town, cli):
     public = all_text(Path("study/report-public.html"), *Path("study/export-public").iterdir())
     assert marks(public) == set()
     assert "personas.0.secret = level 2, conviction = 70" in public
+    of_a_run = all_text(report(next(Path("study/runs").iterdir()), public=True).page)
+    assert not re.search("zz(debt|affair)|pages/", public + of_a_run, re.IGNORECASE)  # as in a folder's name
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
 import warnings
 from collections import Counter
+from pathlib import Path
 
 import matplotlib
+import pytest
 
-from folkmoot import Run, Scenario, Score, deliberate, reflect
+from folkmoot import Run, Scenario, Score, deliberate, fork, reflect, report
+from folkmoot.records.decision import Ballot, Decision
+from folkmoot.records.errors import InputError
 from folkmoot.records.score import Judging
 from folkmoot.reports.html import render_run
 
@@ -27,6 +31,56 @@ def test_a_missing_score_shows_its_reason_and_no_number(judged, page):
     assert headline.select_one(".value").text == "missing"
     assert "The answer was cut short." in headline.text
     assert "The answer was cut short." in report.select_one(headline["href"]).text
+
+
+def test_any_judge_is_headed_by_its_overall_score_or_its_first_few(judged, page):
+    run = judged()
+    named = {"whole": ["tact.high", "tact", "overall"], "parts": ["wit.low", "wit", "pace", "tone", "depth"]}
+    run.scores = [
+        Score(judge=judge, dimension=each, value=1, reason="") for judge in named for each in named[judge]
+    ]
+    assert [each.text for each in page(render_run(run)).select(".headlines b")] == [
+        "Whole",
+        "Wit",
+        "Pace",
+        "Tone",
+    ]
+
+
+def test_a_vote_names_those_who_chose_otherwise(judged, page):
+    run = judged()
+    choices = {"Ana": ["Close"], "Ben": ["Open"], "Mei": ["Close"], "Zoë": []}
+    ballots = [Ballot(voter=name, ranking=ranking) for name, ranking in choices.items()]
+    run.decision = Decision(method="majority", outcome="Close", ballots=ballots)
+    assert page(render_run(run)).select_one(".decision b").text == "Chose otherwise: Ben."
+    assert page(render_run(run, public=True)).select_one(".decision b").text == ""
+
+
+def test_a_fork_beside_its_parent_shows_what_they_share_once(town, cli, page):
+    parent = deliberate(town, rounds=2, out="a")
+    fork(parent, at=3, edit={2: "Other words."}, rounds=3, seed=7, out="b")
+    assert cli("report", "a", "b", "--out", "both.html").stdout == "Report: both.html\n"
+    pair = page(Path("both.html").read_text(encoding="utf-8"))
+    numbers = {side: [int(n.text) for n in pair.select(f".{side} .number")] for side in ("both", "a", "b")}
+    assert numbers == {"both": [1, 3], "a": [2, 4, 5, 6], "b": [2, 4, 5, 6, 7, 8, 9]}
+    assert pair.text.count(parent.turns[0].text) == 1
+    assert "Rounds3" in pair.select_one(".b .facts").text
+
+
+@pytest.mark.parametrize(
+    ("beside", "keys"),
+    [
+        ("a", {}),
+        (None, {"out": "x.html"}),
+        ("a", {"out": "a/run.json"}),
+        ("a", {"out": "x.html", "export": "md"}),
+    ],
+)
+def test_side_by_side_is_refused_without_two_runs_and_a_page(judged, beside, keys):
+    judged().save("a")
+    with pytest.raises(InputError, match="two runs and --out FILE"):
+        report("a", beside, **keys)
+    assert Run.read(Path("a")) == judged() and not Path("x.html").exists()
 
 
 def test_the_page_is_the_same_whatever_the_users_style_and_leaves_it_alone(judged):
@@ -79,7 +133,7 @@ def test_what_lay_behind_each_turn_is_there_on_demand(town, page):
     assert "It broke: answer someone by name." in behind
     assert report.select_one(".decision .said").text == run.decision.outcome
     minority = [each.text for each in run.decision.said("minority")]
-    assert [each.text for each in report.select("#outcome > blockquote .said")] == minority
+    assert [each.text for each in report.select(".overview > div > blockquote .said")] == minority
 
 
 def test_a_reflection_on_a_real_transcript(server, tmp_path, page):

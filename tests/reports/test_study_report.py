@@ -1,46 +1,13 @@
 import csv
 from pathlib import Path
+from statistics import correlation
 
 import pytest
 
 from folkmoot import Score, load, run_study
-from folkmoot.records.study import Slot, StudyRecord
-from folkmoot.reports.html import render_study
+from folkmoot.reports.html import render_study, write_study_report
 from folkmoot.reports.study import StudyView
 from folkmoot.reports.study_flow import flow_charts
-
-NOISE = [0, 1, -1, 0.5, -0.5]
-
-
-@pytest.fixture
-def study(judged):
-    """Save a study in which only the last level of `tone` raises the score, and by 5."""
-
-    def save(tones=("calm", "sharp"), replicates=5, spoil=lambda slot, run: None):
-        slots = []
-        for cell, (tone, size) in enumerate((tone, size) for tone in tones for size in ("few", "many")):
-            for replicate in range(1, replicates + 1):
-                levels = {"tone": tone, "size": size}
-                slot = Slot(
-                    run=f"{tone}-{size}-{replicate}", scenario="town", replicate=replicate, levels=levels
-                )
-                value = 5 + 5 * (tone == tones[-1]) + NOISE[(replicate * (cell % 4 + 1) + cell // 4) % 5]
-                run = judged(text=f"Said in {slot.run}.")
-                run.scenario.judge_model = "openai:judge"
-                run.scores[2] = Score(
-                    judge="dqi", dimension="total", value=value, reason="", model="openai:judge"
-                )
-                spoil(slot, run)
-                run.save(Path("study/runs", slot.run))
-                slots.append(slot)
-        design = {"scenarios": ["town"], "factors": {"tone": list(tones), "size": ["few", "many"]}}
-        about = {"name": "tones", "version": "1.0", "status": "complete", "models": ["openai:actor"]}
-        StudyRecord(**design, **about, replicates=replicates, primary=["dqi.total"], slots=slots).save(
-            Path("study")
-        )
-        return load("study")
-
-    return save
 
 
 def test_findings_figures_typical_runs_and_methods(study, page):
@@ -144,10 +111,35 @@ def test_a_reflection_study_shows_its_dialogues_but_not_in_public(server, page):
     assert not page(render_study(results, public=True)).select(".turn")
 
 
-def test_any_run_of_a_study_gets_a_report_when_asked(town, cli):
+def test_any_run_of_a_study_gets_a_report_when_asked(town, cli, page):
     results = run_study({"scenario": town | {"rounds": 1}}, out="study")
     assert "There are no scores" in results._repr_html_()
     [run] = Path("study/runs").iterdir()
     assert not (run / "report.html").exists()
     assert cli("report", run).stdout == f"Report: {run / 'report.html'}\n"
     assert town["topic"] in (run / "report.html").read_text(encoding="utf-8")
+    masthead = page((run / "report.html").read_text(encoding="utf-8")).select_one(".masthead")
+    assert f"A run of the study {results.record.name}" in masthead.text and "replicate 1" in masthead.text
+    assert masthead.a["href"] == f"../../report.html#run-{run.name}"
+
+
+def test_a_run_that_is_damaged_or_has_not_begun_has_a_row_and_no_page(study, page):
+    folder = study(replicates=1).folder
+    (folder / "runs/calm-few-1/run.json").write_text("{")
+    (folder / "runs/calm-many-1/run.json").unlink()
+    rows = page(write_study_report(load(folder)).read_text(encoding="utf-8")).select("#runs tr[id]")
+    assert [(row.select("td")[4].text, row.a.get("href")) for row in rows] == [
+        ("failed", None),
+        ("unfinished", None),
+        ("complete", "pages/sharp-few-1.html"),
+        ("complete", "pages/sharp-many-1.html"),
+    ]
+
+
+def test_where_only_some_dots_are_drawn_each_still_names_its_own_run(study, page, monkeypatch):
+    monkeypatch.setattr("folkmoot.reports.study_charts.MOST_POINTS", 8)
+    results = study()
+    dots = page(write_study_report(results).read_text(encoding="utf-8")).select("svg a")
+    values = [results.outcomes[Path(dot["href"]).stem].scores["dqi.total"] for dot in dots]
+    assert len(dots) == 8
+    assert correlation(values, [float(dot.use["x"]) for dot in dots]) == pytest.approx(1)

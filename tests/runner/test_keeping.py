@@ -210,4 +210,4 @@ def test_the_public_page_follows_the_run(server, town):
         deliberate(town, rounds=rounds, out="run")
         if rounds == 1:
             page = report("run", public=True).page
-        assert f'<p class="said" dir="auto">{choice}</p>' in page.read_text(encoding="utf-8")
+        assert f'<p class="said short" dir="auto">{choice}</p>' in page.read_text(encoding="utf-8")
