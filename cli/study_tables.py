@@ -83,7 +83,9 @@ def print_results(results: StudyResults) -> None:
         for outcome in comparison.outcomes:
             for table in comparison_tables(outcome) if not outcome.exploratory else ():
                 print_table(*table)
-        print_list("Findings", StudyView(results, public=False).findings[0])
+        for table in (view := StudyView(results, public=False)).accuracy:
+            print_table(*table)
+        print_list("Findings", view.findings[0])
         print_list("Leads (exploratory)", _first_of(comparison.leads))
         print_list("Notes", comparison.notes)
     print(f"Used: {describe_usage(record.usage)}\nScores: {results.folder / SCORES_FILE}")

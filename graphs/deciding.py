@@ -35,7 +35,7 @@ def _add(builder: StateGraph[Deciding, DecisionContext], stage: Stage) -> None:
 
 async def _first(state: Deciding, runtime: Runtime[DecisionContext]) -> str:
     decision = state["decision"]
-    if decision.method == "mediated" or not decision.options:
+    if decision.method == "mediated" or not (decision.options or decision.method == "reasoned"):
         return "propose"
     return await _with_options(state, runtime)
 

@@ -1,14 +1,17 @@
 """Finding a scenario or a study by its preset's name or its path."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
+from folkmoot.presets.questions import is_question_set, open_questions
 from folkmoot.presets.sotopia import PREFIX, open_sotopia
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError, suggest
 
 FOLDER = Path(__file__).parent
 Shelf = Literal["scenarios", "studies"]
+_SELECTION = re.compile(r"(.*?)\s*(?:#\s*(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?\s*)?\Z", re.DOTALL)
 
 
 def presets(shelf: Shelf) -> dict[str, Path]:
@@ -21,10 +24,18 @@ def summary(preset: Path) -> str:
 
 
 def open_scenarios(name: str | Path, folder: Path = Path()) -> list[Document]:
-    """The scenarios that a source names: one, or for `sotopia:FOLDER` many, each with a name of its own."""
-    if str(name).lower().startswith(PREFIX):
-        return open_sotopia(str(name), folder)
-    return [_file_or_preset("scenarios", name, folder)]
+    """The scenarios that a source names: one, or a set's, of which `#12` or `#1-30` takes some."""
+    source, first, last = _SELECTION.findall(str(name))[0]
+    if source.lower().startswith(PREFIX):
+        documents = open_sotopia(folder / Path(source[len(PREFIX) :].strip()).expanduser())
+    elif is_question_set(path := folder / Path(source).expanduser()):
+        documents = open_questions(path)
+    else:
+        return [_file_or_preset("scenarios", name, folder)]
+    first, last = int(first or 1), int(last or first or len(documents))
+    if not 1 <= first <= last <= len(documents):
+        raise InputError(f"{name}: its scenarios are numbered from 1, and it has {len(documents)}.")
+    return documents[first - 1 : last]
 
 
 def open_document(shelf: Shelf, name: str | Path, folder: Path = Path()) -> Document:
@@ -34,7 +45,7 @@ def open_document(shelf: Shelf, name: str | Path, folder: Path = Path()) -> Docu
     document, *more = open_scenarios(name, folder)
     if more:
         raise InputError(
-            f"'{name}' names {len(more) + 1} scenarios. Choose one, as in {PREFIX}FOLDER#12, "
+            f"'{name}' names {len(more) + 1} scenarios. Choose one, as in '{str(name).partition('#')[0]}#2', "
             "or give it as a study's `scenario` to run them all."
         )
     return document

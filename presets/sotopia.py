@@ -21,7 +21,6 @@ PAIRINGS = "env_agent_combo_storages.jsonl"
 
 MAX_BYTES = 50 * MEGABYTE
 _RELATIONSHIPS = ("stranger", "name", "acquaintance", "friend", "partner", "family")  # by SOTOPIA's code
-_SELECTION = re.compile(r"(.*)#\s*(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?\s*")
 # Marked for one viewer, such as the judge: "They have 1 common friends: Alvin."
 _NOT_FOR_ALL = re.compile(r"<p\s+viewer=.*?(?:</p>|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?(?:extra_info|strategy_hint|clarification_hint)>")
@@ -57,23 +56,10 @@ class _Pairing(Record):
 
 def read_sotopia(folder: str | Path) -> Iterator[Scenario]:
     """A scenario for each pairing of characters with a situation, in the order of the file."""
-    return (document.validate(Scenario) for document in _documents(Path(folder).expanduser()))
+    return (document.validate(Scenario) for document in open_sotopia(Path(folder).expanduser()))
 
 
-def open_sotopia(source: str, folder: Path) -> list[Document]:
-    """The pairings that `sotopia:FOLDER`, `sotopia:FOLDER#12` or `sotopia:FOLDER#1-30` names."""
-    location = source[len(PREFIX) :].strip()
-    selection = _SELECTION.fullmatch(location)
-    documents = _documents(folder / Path(selection[1].strip() if selection else location).expanduser())
-    if not selection:
-        return documents
-    first, last = int(selection[2]), int(selection[3] or selection[2])
-    if not 1 <= first <= last <= len(documents):
-        raise InputError(f"{source}: the pairings are numbered from 1 to {len(documents)}.")
-    return documents[first - 1 : last]
-
-
-def _documents(folder: Path) -> list[Document]:
+def open_sotopia(folder: Path) -> list[Document]:
     if not folder.is_dir():
         raise InputError(
             f"{folder}: no such folder. Write sotopia:FOLDER, sotopia:FOLDER#12 or sotopia:FOLDER#1-30, "

@@ -119,7 +119,7 @@ class Decision(Record):
         return " ".join(self._on_the_count()) if self.method != "none" else ""
 
     def _on_the_count(self) -> Iterator[str]:
-        if not (self.options or self.outcome or self.tied):
+        if not (self.options or self.outcome or self.tied or self.ballots):
             yield "There was nothing to vote on."
         elif len(self.options) == 1:
             yield "There was only one option, so no vote between options was held."

@@ -133,7 +133,7 @@ def _of_the_decision(run: Run) -> dict[str, float | None]:
         support = decision.support
         if decision.tied and decision.outcome is None:
             # As if drawn by lot, since only a group can tie, and it would otherwise lose to any single voter.
-            correct = fmean(option == run.scenario.answer for option in decision.tied)
+            correct = fmean(map(run.scenario.is_right, decision.tied))
             counts = decision.counts()
             support = fmean(counts.get(option, 0) for option in decision.tied) / sum(counts.values())
         if run.scenario.answer is not None:

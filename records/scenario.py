@@ -10,13 +10,14 @@ from folkmoot.records.base import Choice, Form, Many, Names, fault
 from folkmoot.records.errors import suggest
 from folkmoot.records.language import language_name
 from folkmoot.records.persona import Percent, Persona
+from folkmoot.records.text import same_answer
 
 MAX_PERSONAS = 500
 MAX_CAST = 50
 MAX_TURNS = 20_000
 
 Rule = Literal["give_reasons", "answer_someone", "no_repeats", "final_position"]
-DecisionMethod = Literal["none", "majority", "ranked", "mediated"]
+DecisionMethod = Literal["none", "majority", "reasoned", "ranked", "mediated"]
 Thinking = Annotated[
     Literal["none", "low", "medium", "high"],
     BeforeValidator(lambda level: "none" if (word := str(level).lower()) in ("off", "false") else word),
@@ -31,6 +32,7 @@ Personas = Annotated[
 ]
 
 STOPS = ("rounds", "turns", "max_calls", "max_cost")
+_NO_OPTIONS = "List them under `options`, or ask an open question with `decision: reasoned`."
 _RESOLVED = {"version", "cast_by_model", "digests"}
 _MAY_CHANGE = {
     *STOPS,
@@ -96,6 +98,8 @@ class Scenario(Form):
     options: Many[str] = []
     answer: str | None = None
     poll: bool = False
+    voters: int | None = Field(default=None, ge=1, exclude_if=lambda voters: voters is None)
+    samples: int = Field(default=1, ge=1, le=1000, exclude_if=lambda samples: samples == 1)  # ballots a voter
 
     judges: Names[Choice] = [Choice(name="measures")]
     judge_check: bool = True
@@ -133,6 +137,9 @@ class Scenario(Form):
     @property
     def decides(self) -> bool:
         return self.decision != "none" or self.poll
+
+    def is_right(self, choice: str | None) -> bool:
+        return choice == self.answer if self.options else same_answer(choice or "", self.answer or "")
 
     def persona(self, name: str) -> Persona:
         return next(persona for persona in self.cast if persona.name == name)
@@ -185,8 +192,8 @@ class Scenario(Form):
             raise fault(str(error), "language") from None
         if len(self.options) == 1:
             raise fault("give at least two options, or none.", "options")
-        if self.answer is not None and self.answer not in self.options:
-            advice = suggest(self.answer, self.options) if self.options else "List them under `options`."
+        if self.answer not in (None, *self.options) and (self.options or self.decision != "reasoned"):
+            advice = suggest(self.answer or "", self.options) if self.options else _NO_OPTIONS
             raise fault(f"'{self.answer}' is not one of the options. {advice}", "answer")
         return self
 

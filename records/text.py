@@ -1,6 +1,7 @@
 """Words, sentences and tokens, counted the same way everywhere."""
 
 import re
+from fractions import Fraction
 from functools import lru_cache
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and ideographs: each counts as a word
@@ -17,6 +18,10 @@ _BETWEEN_SENTENCES = re.compile(
     r"(?!(?<=\.\w\.) [a-z\d])\s+|(?<=[。！？])|\n",  # "6 a.m. to noon" goes on
     re.MULTILINE,
 )
+LONGEST_ANSWER = 100  # characters
+_NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d{1,99}/[1-9]\d{0,99}|\d{0,99}\.?\d{1,99})")
+_IDLE = re.compile(r"(?<=\d),(?=\d{3}\b)|\b(?:an?|the) (?=.)|['’$€£]")
+_SCALE = re.compile(r"hundred|thousand|illion")
 
 
 def words(text: str) -> list[str]:
@@ -28,6 +33,19 @@ def words(text: str) -> list[str]:
 def stems(text: str) -> dict[str, float]:
     """The starts of its words, each with a weight. Short words are mostly grammar, but numbers are not."""
     return {word[:_STEM]: 1 if word.isdigit() else (len(word[:_STEM]) / _STEM) ** 3 for word in words(text)}
+
+
+def same_answer(one: str, other: str) -> bool:
+    """Numbers by their value, with or without a unit. Words without case, articles and punctuation."""
+    (numbers, text), (other_numbers, other_text) = _numbers_and_words(one), _numbers_and_words(other)
+    bare = len(numbers) == 1 and not (text and other_text) and not _SCALE.search(text + other_text)
+    return numbers == other_numbers and (bare or text == other_text)
+
+
+def _numbers_and_words(answer: str) -> tuple[list[Fraction], str]:
+    plain = _IDLE.sub("", answer.casefold().replace("−", "-"))
+    numbers, text = list(map(Fraction, _NUMBER.findall(plain))), "".join(words(_NUMBER.sub(" ", plain)))
+    return numbers, {"true": "yes", "false": "no"}.get(text, text) if numbers or text else answer
 
 
 def sentences(text: str) -> list[str]:

@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
 
 from folkmoot.records.outcome import FAILED_TURNS, Outcome
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot
 from folkmoot.records.turn import Turn
+from folkmoot.records.usage import Usage
 from folkmoot.reports.panels import HEADLINES, cautions
 from folkmoot.reports.public import public_run
 from folkmoot.reports.public_study import public_results
@@ -144,6 +145,19 @@ class StudyView:
         factors = list(self.record.factors) or ["condition"]
         columns = [*factors, "runs", "complete", "failed", "unfinished", "missing scores"]
         return Layout("Runs by condition", columns, rows, len(factors))
+
+    @cached_property
+    def accuracy(self) -> list[Layout]:
+        """Accuracy beside its cost, if the runs have a right answer."""
+        rows = []
+        for condition, slots in self.conditions.items():
+            if right := self.values(condition, "decision.correct"):
+                used = sum(runs := [self._outcome(slot).usage for slot in self.complete(slots)], Usage())
+                means = [f"{n / len(runs):,.1f}" for n in (used.calls, used.input_tokens, used.output_tokens)]
+                means.append("unknown" if used.cost is None else f"${used.cost / len(runs):,.5f}")
+                rows.append([", ".join(condition) or "all", f"{len(right):,}", f"{fmean(right):.1%}", *means])
+        columns = ["condition", "answered", "accuracy", "calls", "tokens in", "tokens out", "cost"]
+        return [Layout("Accuracy, and the mean cost of a run", columns, rows)] if rows else []
 
     @cached_property
     def gaps(self) -> dict[str, Gap]:

@@ -53,7 +53,7 @@ def _scenarios(study: Study, file: StudyFile) -> Iterator[Named]:
                 opened = open_scenarios(given, file.folder_of(*at))
             except InputError as error:
                 raise document.error(str(error), *at) from None
-            yield from (Named(Path(each.name).stem, each) for each in opened)
+            yield from (Named(each.id or Path(each.name).stem, each) for each in opened)
         elif isinstance(given, Scenario | dict | Document) and file.trusts(*at):
             yield Named(Path(given.name).stem if isinstance(given, Document) else own_name, given)
         elif isinstance(given, dict):

@@ -6,11 +6,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from statistics import median
 from typing import Any
 
+from folkmoot.records.document import json_key, parse_json
 from folkmoot.records.errors import InputError
 from folkmoot.transcripts import spreadsheet as columns
 from folkmoot.transcripts.pieces import (
@@ -69,8 +69,8 @@ def read_json(
     path: Path, text: str, format: str | None, speaker_key: str | None, text_key: str | None, sole: str | None
 ) -> Transcript:
     """`sole` is the one speaker of records that name none."""
-    data = _load(path, text)
-    keys = [_key(speaker_key)] if speaker_key else _SPEAKER, [_key(text_key)] if text_key else _TEXT
+    data = parse_json(path, text)
+    keys = [json_key(speaker_key)] if speaker_key else _SPEAKER, [json_key(text_key)] if text_key else _TEXT
     lists = list(_lists(data, *keys))
     spoken = [found for found in lists if found.text]
     if not any(found.speaker for found in spoken):
@@ -106,26 +106,6 @@ def read_json(
     ]
     timed = any(piece.end is not None for piece in conversations[0].pieces)
     return Transcript(format, conversations, " " if format == "json" and timed else "\n\n")
-
-
-def _load(path: Path, text: str) -> Any:
-    """One JSON value, or a list of them if there is one on each line. Keys are spelt in one way."""
-    decoder = json.JSONDecoder(object_pairs_hook=lambda pairs: {_key(k): v for k, v in pairs}, strict=False)
-    values, at = [], 0
-    try:
-        while found := re.compile(r"\S").search(text, at):
-            value, at = decoder.raw_decode(text, found.start())
-            values.append(value)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: this is not sound JSON ({error.msg}).") from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{path}: this JSON is nested too deeply or has too long a number.") from None
-    return values[0] if len(values) == 1 else values
-
-
-@lru_cache(maxsize=4096)
-def _key(key: str) -> str:
-    return re.sub(r"[\s_-]+|(?<=[a-z])(?=[A-Z])", " ", key).strip().lower()
 
 
 def _lists(data: Any, speaker_keys: Sequence[str], text_keys: Sequence[str]) -> Iterator[_Records]:

@@ -2,44 +2,47 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from folkmoot.engine.participants import AnswerForm
 from folkmoot.engine.people import pick
 from folkmoot.engine.turn_context import TurnContext
 from folkmoot.nodes.decisions.context import DecisionContext, Failed, task_for
 from folkmoot.records.decision import INVALID, Ballot, Stage
-from folkmoot.records.text import estimate_tokens
+from folkmoot.records.text import LONGEST_ANSWER, estimate_tokens
 
 LONGEST_NAME = 60  # characters: a longer option is voted for by its number
 _REASON_TOKENS = 150
+_LENIENT = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 Vote = tuple[list[str], str]  # the ranking, and the reason
 
 
 async def take_ballots(
-    context: DecisionContext, stage: Stage, options: Sequence[str], *, ranked: bool = False
+    context: DecisionContext, stage: Stage, options: Sequence[str], *, ranked: bool = False, sample: int = 0
 ) -> list[Ballot]:
+    """Without options, each writes an answer. Each `sample` has a place, and so a seed, of its own."""
+    question = context.scenario.topic if context.scenario.decision == "reasoned" else ""
+
     async def vote(turn: TurnContext) -> Vote:
         # The same order at every stage, or order bias would pass for a change of mind.
         paper = context.shuffled(options, turn.participant.label)
-        by_number = max(map(len, paper)) > LONGEST_NAME
+        by_number = max(map(len, paper), default=0) > LONGEST_NAME
         numbered = by_number or (turn.me.human and not any(option.isdecimal() for option in paper))
-        task = await task_for(
-            turn, "decision/ballot", stage=stage, paper=paper, ranked=ranked, numbered=numbered
-        )
+        layout = {"paper": paper, "ranked": ranked, "numbered": numbered, "question": question}
+        task = await task_for(turn, "decision/ballot", stage=stage, **layout)
         marks = {str(number) if by_number else option: option for number, option in enumerate(paper, 1)}
 
         def read(marked: Any) -> Vote:
             chosen = marked.ranking if ranked else [marked.choice]
-            return [marks[mark] for mark in dict.fromkeys(chosen)], marked.reason.strip()
+            return [marks.get(mark, mark) for mark in dict.fromkeys(chosen)], marked.reason.strip()
 
         room = _REASON_TOKENS + sum(2 * estimate_tokens(mark) + 4 for mark in marks)
         typed = or_abstaining(lambda answer: _read(answer, paper, ranked))
-        form = AnswerForm(_ballot_form(tuple(marks), ranked), read, typed, room)
-        return await turn.participant.choose(task, stage, form)
+        form = AnswerForm(_ballot_form(tuple(marks), ranked, bool(question)), read, typed, room)
+        return await turn.participant.choose(task, f"{stage}/{sample}" if sample else stage, form)
 
     return ballots_of(await context.ask_each(vote), stage)
 
@@ -60,16 +63,18 @@ def ballots_of(votes: dict[str, Vote | Failed], stage: Stage) -> list[Ballot]:
 
 
 def _read(answer: str, paper: list[str], ranked: bool) -> Vote:
-    ranking = pick(answer, paper)
+    ranking = pick(answer, paper) if paper else [answer] if answer else []
     if len(ranking) > 1 and not ranked:
         raise ValueError("Choose only one.")
     return ranking, ""
 
 
 @lru_cache(maxsize=256)
-def _ballot_form(marks: tuple[str, ...], ranked: bool) -> Any:
+def _ballot_form(marks: tuple[str, ...], ranked: bool, reasoned: bool) -> Any:
     """The choice comes first. After a reason, a small model marks whichever option it has argued against."""
-    mark: Any = Literal[marks]
+    mark: Any = Literal[marks] if marks else Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER)]
+    if reasoned:  # but the answer to a problem has to be worked out
+        return create_model("Solution", __config__=_LENIENT, reason=str, choice=(mark, Field(alias="answer")))
     if ranked:
         whole = Field(min_length=len(marks), max_length=len(marks))
         return create_model("Ranking", ranking=(list[mark], whole), reason=str)

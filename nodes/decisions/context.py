@@ -38,7 +38,7 @@ class DecisionContext:
     @cached_property
     def members(self) -> list[str]:
         """Who left the discussion has no vote."""
-        return Progress.of(self.scenario, self.turns).present
+        return Progress.of(self.scenario, self.turns).present[: self.scenario.voters]
 
     @cached_property
     def mediator(self) -> ModelParticipant:

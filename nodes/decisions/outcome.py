@@ -8,13 +8,13 @@ from folkmoot.records.text import counted
 
 
 async def conclude(decision: Decision, context: DecisionContext) -> None:
+    if context.scenario.answer is not None and (decision.outcome or decision.tied):
+        decision.correct = context.scenario.is_right(decision.chosen)
+    decision.note = " ".join(_remarks(decision, context))
+
+
+def _remarks(decision: Decision, context: DecisionContext) -> Iterator[str]:
     answer = context.scenario.answer
-    if answer is not None and (decision.outcome or decision.tied):
-        decision.correct = decision.chosen == answer
-    decision.note = " ".join(_remarks(decision, answer))
-
-
-def _remarks(decision: Decision, answer: str | None) -> Iterator[str]:
     if decision.summary:
         yield decision.summary
     if decision.failures:
@@ -24,7 +24,8 @@ def _remarks(decision: Decision, answer: str | None) -> Iterator[str]:
         yield "That is the right answer." if decision.correct else f"The right answer: {answer.rstrip('.')}."
     before = decision.counts("before")
     unknown = sum(ballot.failed for ballot in decision.cast("before"))
-    if (right := before.pop(answer or "", 0)) > max(before.values(), default=0) + unknown:
+    right = before.pop(next(filter(context.scenario.is_right, before), ""), 0)
+    if right > max(before.values(), default=0) + unknown:
         yield (
             f"The first poll was already right ({right} of {len(decision.cast('before'))}), "
             "so this shows nothing about the discussion."

@@ -11,7 +11,7 @@ from folkmoot.nodes.decisions.ballots import take_ballots
 from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.decisions.counting import plurality, schulze
 from folkmoot.records.decision import Ballot, Decision, Statement
-from folkmoot.records.text import words
+from folkmoot.records.text import same_answer, words
 
 SHORTLIST = 5
 
@@ -48,18 +48,24 @@ async def poll_before(engine: Engine, options: list[str]) -> list[Ballot]:
 
 async def poll(decision: Decision, context: DecisionContext) -> None:
     options = context.scenario.options or decision.options
-    if len(options) > 1:
+    if len(options) > 1 or decision.method == "reasoned":
         before = decision.polls or await poll_before(context.engine, options)
         decision.polls = before + await take_ballots(context, "after", options)
 
 
 async def vote(decision: Decision, context: DecisionContext) -> None:
     winners = decision.options
-    if len(winners) > 1:
-        ranked = decision.method != "majority"
-        decision.ballots = await take_ballots(context, "final", decision.options, ranked=ranked)
+    if len(winners) > 1 or decision.method == "reasoned":
+        ranked = decision.method not in ("majority", "reasoned")
+        for sample in range(context.scenario.samples):
+            decision.ballots += await take_ballots(context, "final", winners, ranked=ranked, sample=sample)
+        options = list(decision.options)
+        # Written answers that say the same take the first one's spelling, and so count together.
+        for ballot in () if decision.options else (*decision.ballots, *decision.polls):
+            options += [said for said in ballot.ranking if not any(same_answer(x, said) for x in options)]
+            ballot.ranking = [next(x for x in options if same_answer(x, said)) for said in ballot.ranking]
         rankings = [ballot.ranking for ballot in decision.ballots if ballot.ranking]
-        winners = (schulze if ranked else plurality)(decision.options, rankings) if rankings else []
+        winners = (schulze if ranked else plurality)(options, rankings) if rankings else []
     if len(winners) == 1:
         decision.outcome = winners[0]
     else:

@@ -66,7 +66,7 @@ def test_the_command_runs_one_pairing_and_explains_several(server, cli):
 
 @pytest.mark.parametrize("selection", ["0", "4", "3-2", "1-9", "x"])
 def test_a_selection_out_of_range_is_refused(selection):
-    with pytest.raises(InputError, match=r"from 1 to 3|FOLDER#12"):
+    with pytest.raises(InputError, match=r"from 1, and it has 3|FOLDER#12"):
         open_scenarios(f"sotopia:data#{selection}")
 
 

@@ -19,7 +19,7 @@ DELIBERATIONS = {
 
 
 def test_every_preset_is_tested():
-    assert set(presets("studies")) == {*DELIBERATIONS, "reflection"}
+    assert set(presets("studies")) == {*DELIBERATIONS, "reflection", "debate-accuracy"}
 
 
 @pytest.mark.parametrize("name", DELIBERATIONS)
