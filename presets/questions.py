@@ -22,7 +22,7 @@ _PRINTED = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")(\s+(?=['"]))?|ar
 
 def is_question_set(path: Path) -> bool:
     if path.suffix.lower() == ".json":  # one object alone is a scenario
-        return bool(re.match(r"\s*(\[|\{.*\}\s*\{)", read_text(path, MAX_BYTES)))
+        return bool(re.match(r"\s*(\[|\{.*\}\s*\n\s*\{)", read_text(path, MAX_BYTES)))
     return path.suffix.lower() in (".jsonl", ".csv", ".tsv", *WORKBOOKS)
 
 

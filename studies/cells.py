@@ -51,7 +51,7 @@ class Cell:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.setup.scenario.model_dump(mode="json", exclude={"digests"})
+        return {key: value for key, value in self.setup.scenario.as_data().items() if key != "digests"}
 
     @cached_property
     def judges(self) -> list[Identity]:

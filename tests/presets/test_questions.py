@@ -110,4 +110,4 @@ def test_what_is_unclear_is_refused_with_its_place(name, content, message):
 
 
 def test_a_scenario_in_json_is_still_a_scenario(town):
-    assert read("town.json", [town])[0].topic == town["topic"]
+    assert read("town.json", [town | {"situation": "{a} {b}"}])[0].topic == town["topic"]

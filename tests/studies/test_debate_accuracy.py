@@ -81,3 +81,11 @@ def test_accuracy_stands_beside_cost(server, cli, rows_in):
     assert lines["debate"][-1] == f"${cost:.5f}" and f"${cost:.5f}" in Path("out/report.html").read_text(
         "utf-8"
     )
+
+
+def test_a_dry_run_shows_the_keys_that_only_some_arms_set(server, cli):
+    Path("set.jsonl").write_text(json.dumps(SUM))
+    done = cli(
+        "study", "debate-accuracy", "--model", server.model, "--set", "scenario=set.jsonl", "--dry-run"
+    )
+    assert "voters: 1" in done.stdout and "samples: 1" in done.stdout and "19 calls" in done.stdout
