@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from folkmoot.runner.importing import read_transcripts as read_transcripts
     from folkmoot.runner.judging import ajudge as ajudge
     from folkmoot.runner.judging import judge as judge
+    from folkmoot.runner.judging import minutes as minutes
     from folkmoot.runner.reflecting import areflect as areflect
     from folkmoot.runner.reflecting import reflect as reflect
     from folkmoot.runner.reporting import report as report
@@ -76,7 +77,7 @@ _MODULES = {
     "runner.deliberating": ["deliberate", "adeliberate"],
     "runner.forking": ["fork", "afork"],
     "runner.importing": ["read_transcript", "read_transcripts", "import_transcript"],
-    "runner.judging": ["judge", "ajudge"],
+    "runner.judging": ["judge", "ajudge", "minutes"],
     "runner.reflecting": ["reflect", "areflect"],
     "runner.reporting": ["report"],
     "runner.saved": ["load"],

@@ -22,6 +22,7 @@ from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 from folkmoot.reports import wording
+from folkmoot.reports.minutes import about_the_minutes, minutes_by_heading
 from folkmoot.reports.panels import Panel, headlines, panels_of
 from folkmoot.reports.wording import ENDINGS, cache_use, cost, figure, history, section_of, title
 from folkmoot.runner.open_run import OpenRun
@@ -138,7 +139,10 @@ def print_outcome(run: Run) -> None:
             lines.append(f"{decision.heading}: {decision.outcome or wording.undecided(decision)}")
         lines.append(decision.note)
         lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
-    for panel in panels_of(run):
+    for heading, items in minutes_by_heading(run).items():
+        lines += [heading, *(f"  - {line}" for line, _ in items)]
+    lines.append(about_the_minutes(run))
+    for panel in (each for each in panels_of(run) if each.judging.judge != "minutes"):
         judging, values = panel.judging, ", ".join(_figures(panel))
         by = f" ({judging.model})" if judging.model else ""
         lines.append(f"{judging.judge}{by}: {values + '. ' if values else ''}{judging.note}".rstrip())
@@ -150,7 +154,7 @@ def print_outcome(run: Run) -> None:
 def _figures(panel: Panel) -> list[str]:
     if panel.judging.judge == "measures":  # it has too many for a line, and the report holds them all
         return [f"{each.name.lower()} {each.value}" for each in headlines([panel])]
-    shown = ((title(each.dimension).lower(), figure(each), panel.count_behind(each)) for each in panel.whole)
+    shown = ((title(each.dimension).lower(), figure(each), panel.count_behind(each)) for each in panel.whole if "." not in each.dimension)
     return [f"{name} {value}" + f" ({count.rstrip('.')})" * bool(count) for name, value, count in shown]
 
 

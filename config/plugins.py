@@ -40,6 +40,7 @@ JUDGES = Registry(
         "dqi": Entry("judges.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
         "stance": Entry("judges.stance:stance", "Each speaker's theme and position, round by round."),
         "social": Entry("judges.rubrics:social", "SOTOPIA-Eval: seven dimensions for each character."),
+        "minutes": Entry("judges.minutes:minutes", "What was agreed, disputed and proposed, with quotes."),
         "discourse": Entry("judges.discourse:discourse", "Sentence forms, and what became of each argument."),
     },
     from_yaml="judges.rubrics:from_file",

@@ -66,3 +66,4 @@ def build_judging(
 
 
 graph = build_judging()
+minutes = build_judging(judges=["minutes"]).copy({"name": "minutes"})

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from folkmoot.records.base import Form, Record, fault
+from folkmoot.records.minutes import Quote
 from folkmoot.records.scenario import Sampling
 from folkmoot.records.score import Score
 
@@ -60,6 +61,7 @@ class Finding(Record):
     summary: str
     values: list[str] = []
     turns: list[int]
+    quotes: list[Quote] = []
 
 
 class Exchange(Record):

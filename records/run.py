@@ -4,12 +4,13 @@ import json
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, computed_field
 
 from folkmoot.records.base import Record
 from folkmoot.records.decision import Decision
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import MEGABYTE, check_file, write_atomically
+from folkmoot.records.minutes import Minute
 from folkmoot.records.reflection import Reflection
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
@@ -58,6 +59,12 @@ class Run(Record):
     made_with: str | None = None  # a digest of Folkmoot's own prompts; None if unknown, or if they changed
     served: dict[str, str] = {}  # a speaking model: what its server first called it
     earlier: list["Run"] = []  # as it stood before each change of its length
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def minutes(self) -> list[Minute]:
+        """The latest that were taken. They are kept, and set aside, with the judging that gave them."""
+        return next((each.minutes for each in reversed(self.judgings) if each.minutes), [])
 
     @property
     def speaking_models(self) -> list[str]:

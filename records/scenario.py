@@ -103,6 +103,7 @@ class Scenario(Form):
 
     judges: Names[Choice] = [Choice(name="measures")]
     judge_check: bool = True
+    minutes: bool = Field(default=False, exclude=True)  # a way to add that judge
     themes: dict[str, str] = {}  # name: description
 
     model: str | None = None
@@ -190,6 +191,8 @@ class Scenario(Form):
             language_name(self.language)
         except ValueError as error:
             raise fault(str(error), "language") from None
+        if self.minutes and all(each.name != "minutes" for each in self.judges):
+            self.judges = [*self.judges, Choice(name="minutes")]
         if len(self.options) == 1:
             raise fault("give at least two options, or none.", "options")
         if self.answer not in (None, *self.options) and (self.options or self.decision != "reasoned"):

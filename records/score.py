@@ -2,7 +2,10 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from folkmoot.records.base import Record
+from folkmoot.records.minutes import Minute
 
 INAPPLICABLE = "does not apply"  # the label of a score that has nothing to go on, and is not missing
 
@@ -41,4 +44,5 @@ class Judging(Record):
     note: str = ""
     made_by: str | None = None  # a digest of its rubric, templates, code and settings; None from 0.1.0
     served: str | None = None  # the model, as its server named it
+    minutes: list[Minute] = Field(default=[], exclude_if=lambda minutes: not minutes)  # of the judge `minutes`
     shortfall: str = ""  # why the latest attempt is not the judge's whole verdict

@@ -12,6 +12,7 @@ from folkmoot.records.tables import table_text
 from folkmoot.reports.drawing import Chart, chart_files
 from folkmoot.reports.markup import latex, markdown, markdown_text
 from folkmoot.reports.methods import methods
+from folkmoot.reports.minutes import minutes_markdown
 from folkmoot.reports.panels import panels_of, seats_of
 from folkmoot.reports.public import public_run
 from folkmoot.reports.run_charts import run_charts
@@ -88,7 +89,8 @@ def run_exports(run: Run, public: bool) -> Exports:
         "scores": [score.model_dump() | {"turns": " ".join(map(str, score.turns))} for score in scores],
     }
     charts = run_charts(panels, seats_of(run))
-    return Exports(source, charts, sheets, tables, {"transcript": markdown(run, source)})
+    texts = {"transcript": markdown(run, source)} | ({"minutes": minutes_markdown(run)} if run.minutes else {})
+    return Exports(source, charts, sheets, tables, texts)
 
 
 def study_exports(study: StudyView) -> Exports:

@@ -21,6 +21,7 @@ from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.reports import wording
 from folkmoot.reports.drawing import COLOURS, inline_svg
+from folkmoot.reports.minutes import about_the_minutes, minutes_by_heading
 from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_turn, seats_of
 from folkmoot.reports.public import WITHHELD, public_run
 from folkmoot.reports.run_charts import run_charts
@@ -47,6 +48,8 @@ def render_run(
         brief=brief,  # a page of a study, without what takes long to make
         study=not public and study,  # a level may be a secret
         slot=slot,
+        minutes=minutes_by_heading(run),
+        minuted=about_the_minutes(run),
         seats=seats,
         turns={turn.id: turn for turn in run.turns},
         sections=[(heading, list(turns)) for heading, turns in groupby(run.turns, wording.section_of)],

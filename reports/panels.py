@@ -20,10 +20,11 @@ HEADLINES = {
         "names_someone": "The share of speeches that name another speaker.",
     },
     "dqi": {"total": "Reasons, respect, proposals and replies."},
+    "speech_dqi": {"overall": "Reasons, respect and proposals, in speeches that add something."},
     "social": {"goal": "How far the characters reached their goals."},
     "stance": {
         "mean_position": "At the end, from −2 (against) to 2 (for).",
-        "shifted": "The share of speakers who changed position.",
+        "shifted": "The share of speakers who changed sides.",
     },
     "discourse": {"answered": "The share of arguments that were answered."},
 }
@@ -34,7 +35,6 @@ _SHARES = {
     "stance.shifted",
     "discourse.answered",
 }
-_read_once = cache(Rubric.read)  # a study writes a page for each run
 
 
 class Headline(NamedTuple):
@@ -91,14 +91,8 @@ class Panel:
         ]
 
     @cached_property
-    def scales(self) -> dict[str, tuple[int, int]]:
-        """Known only for the bundled rubrics."""
-        if self.judging.judge not in ("dqi", "social"):
-            return {}
-        rubric = _read_once(FOLDER / "rubrics" / f"{self.judging.judge}.yaml")
-        scales = {name: dimension.scale for name, dimension in rubric.dimensions.items()}
-        lows, highs = zip(*scales.values(), strict=True)
-        return scales | ({"total": (sum(lows), sum(highs))} if rubric.combine == "sum" else {})
+    def scales(self) -> dict[str, tuple[float, float]]:
+        return {score.dimension: score.scale for score in self.scores if score.scale}
 
     def count_behind(self, score: Score) -> str:
         """For a share that is not of all the speakers."""
@@ -126,7 +120,7 @@ def panels_of(run: Run) -> list[Panel]:
 def headlines(panels: list[Panel]) -> list[Headline]:
     """Each panel's first, and then their seconds, while there is room."""
     ranked = sorted(
-        ((rank, headline) for panel in panels for rank, headline in enumerate(_headlines(panel))),
+        ((rank, headline) for panel in panels if panel.judging.judge != "minutes" for rank, headline in enumerate(_headlines(panel))),
         key=lambda each: each[0],
     )
     return sorted((headline for _, headline in ranked[:MOST_HEADLINES]), key=lambda each: each.panel.number)

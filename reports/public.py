@@ -32,8 +32,8 @@ _OF_A_TURN = {
     "end",
     "phase",
 }
-_OF_A_SCORE = {"judge", "dimension", "subject", "value", "round", "turn", "sentence", "spread"}
-_SEE_ONLY_THE_TRANSCRIPT = {"measures", "dqi", "stance", "discourse", "coder"}
+_OF_A_SCORE = {"judge", "dimension", "subject", "value", "round", "turn", "sentence", "spread", "scale"}
+_SEE_ONLY_THE_TRANSCRIPT = {"measures", "dqi", "speech_dqi", "stance", "discourse", "minutes", "coder"}
 _FILE = re.compile(r"(local:)?(.*\.(?:gguf|py|ya?ml))(:\w+)?", re.IGNORECASE)
 
 
@@ -129,5 +129,6 @@ def _judging(judging: Judging, unsighted: bool) -> Judging:
     return Judging(
         **judging.model_dump(include={"judge", "check", "self_judged", "parts"}),
         model=_model(judging.model),
+        minutes=judging.minutes,
         note=judging.note if unsighted and judging.check != "failed" else "",
     )

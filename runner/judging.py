@@ -42,6 +42,11 @@ async def ajudge(
     return current.announced()
 
 
+def minutes(source: RecordSource, *, out: str | Path | None = None, **changes: Any) -> SavedRun:
+    """Take the minutes of a run or a transcript, as its `minutes` and in `minutes.md`. Keywords are as in `judge`."""
+    return judge(source, out=out, **changes | {"judges": ["minutes"]})
+
+
 @contextmanager
 def _opened(
     source: RecordSource, out: str | Path | None, coder: str | Path | None, changes: dict[str, Any]

@@ -17,6 +17,7 @@ from folkmoot.runner.folder import locked
 from folkmoot.runner.saved import SavedRun
 from folkmoot.runner.work import Work
 
+MINUTES_FILE = "minutes.md"
 _warn = logging.getLogger("folkmoot").warning
 
 
@@ -71,6 +72,10 @@ def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenR
 def _close(current: OpenRun, report: bool) -> None:
     current.save()
     current.journal.pack()
+    if current.run.minutes:
+        from folkmoot.reports.minutes import minutes_markdown
+
+        write_atomically(current.folder / MINUTES_FILE, minutes_markdown(current.run))
     worth_one = report and (current.run.turns or current.run.status == "complete")
     if worth_one or any(current.folder.glob("report*.html")):
         from folkmoot.reports.html import write_report

@@ -102,7 +102,7 @@ async def _judge(case: Case, themes: dict[str, str], judge_model: JudgeModel) ->
             )
         else:
             found = score(
-                dimension="position", value=None, label=INAPPLICABLE, reason="They were told to object."
+                dimension="position", value=None, label=INAPPLICABLE, reason="It need not be their own view."
             )
         found.turns = [line.number for line in own or lines]
         return blinded.revealed(found, subject=blinded.names[lines[0].label], round=lines[0].round)

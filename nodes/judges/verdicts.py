@@ -104,8 +104,10 @@ def added(run: Run, verdicts: Sequence[Verdict]) -> tuple[list[Score], list[Judg
         old = Verdict(judging=judgings.get(key, new.judging), scores=scores.get(key, []))
         if why := _why_worse(new, old):
             judgings[key] = old.judging.model_copy(update={"shortfall": f"{KEPT} {why}"})
-        else:
-            judgings[key], scores[key] = new.judging, new.scores
+            continue
+        if new.judging.minutes:
+            judgings.pop(key, None)  # so that they are the latest
+        judgings[key], scores[key] = new.judging, new.scores
     return [score for each in scores.values() for score in each], list(judgings.values())
 
 

@@ -1,0 +1,52 @@
+"""Findings that rest on quotes. A model points to the words, and code finds them or drops the finding."""
+
+from functools import lru_cache
+from itertools import islice
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, create_model
+
+from folkmoot.nodes.judges.blinding import Blinded
+from folkmoot.nodes.judges.judge_model import Reason
+from folkmoot.nodes.judges.parts import Part
+from folkmoot.records.minutes import Quote
+from folkmoot.records.text import sentences_with
+
+TOKENS_A_FINDING = 330
+
+
+class Cited(BaseModel):
+    speaker: str
+    quote: str
+
+
+class Claim(BaseModel):
+    summary: Reason
+    quotes: list[Cited]
+
+
+class Claims(BaseModel):
+    points: list[Claim]
+
+
+def claims_about(part: Part, most: int, quotes: int = 1, **more: Any) -> type[Claims]:
+    """The form of an answer: at most so many findings, each with so many quotes and `more` fields."""
+    return _claims(tuple(dict.fromkeys(line.label for line in part)), most, quotes, tuple(more.items()))
+
+
+@lru_cache(maxsize=128)
+def _claims(speakers: tuple[str, ...], most: int, quotes: int, more: tuple[Any, ...]) -> type[Claims]:
+    named: Any = Literal[speakers]
+    cited: Any = create_model("Cited", __base__=Cited, speaker=(named, ...))
+    claim: Any = create_model("Claim", __base__=Claim, quotes=(list[cited], Field(max_length=quotes)), **dict(more))
+    return create_model("Claims", __base__=Claims, points=(list[claim], Field(max_length=most)))
+
+
+def quotes_of(claim: Claim, part: Part, blinded: Blinded) -> list[Quote]:
+    """Those that stand in a turn of the speaker whom the model named."""
+    found: dict[tuple[int, str], None] = {}
+    for cited in claim.quotes:
+        turns = (blinded.turn(line.number) for line in part if line.label == cited.speaker)
+        said = ((turn.id, text) for turn in turns if (text := sentences_with(turn.text, cited.quote)))
+        found |= dict.fromkeys(islice(said, 1))
+    return [Quote(turn=turn, text=text) for turn, text in sorted(found)]
