@@ -29,11 +29,13 @@ def report(
     svg, pdf and png for the figures, csv and tex for the tables, and md for the transcript.
     """
     formats = _formats(export)
-    saved = _load(folder.folder if isinstance(folder, SavedRun | SavedStudy) else Path(folder))
+    saved = load_folder(folder.folder if isinstance(folder, SavedRun | SavedStudy) else Path(folder))
     if isinstance(saved, Run):
         page = write_report(saved, saved.folder, public=public)
     else:
         page = write_study_report(saved, public=public)
+        if not (saved.folder / "scores.csv").exists():
+            saved.write_scores()
     if not formats:
         return Written(page, [])
 
@@ -46,7 +48,7 @@ def report(
     return Written(page, exports.write(saved.folder / ("export-public" if public else "export"), formats))
 
 
-def _load(path: Path) -> SavedRun | SavedStudy:
+def load_folder(path: Path) -> SavedRun | SavedStudy:
     path = path.parent if path.is_file() and path.suffix == ".html" else path
     if not path.exists():
         raise InputError(f"{path}: no such folder. Name the folder of a run or of a study.")

@@ -30,8 +30,8 @@ class JobBundle:
 
     @classmethod
     def pack(cls, jobs: list[Job], limits: Limits) -> Self:
-        paths = {path for job in jobs for path in _sources(job.work.setup.scenario)}
-        sources = {path: _file_of(path).read_bytes() for path in sorted(paths)}
+        paths = {path for job in jobs for path in sources(job.work.setup.scenario)}
+        sources = {path: file_of(path).read_bytes() for path in sorted(paths)}
         return cls(jobs, [_files_in(job.folder) for job in jobs], sources, limits)
 
     def carry_out(self, abandoned: Callable[[], bool]) -> list[tuple[Done, Files]]:
@@ -78,13 +78,13 @@ def _files_in(folder: Path) -> Files:
     return {name: (folder / name).read_bytes() for name in _OF_A_RUN if (folder / name).exists()}
 
 
-def _sources(scenario: Scenario) -> Iterator[str]:
+def sources(scenario: Scenario) -> Iterator[str]:
     yield from (*scenario.briefing, *scenario.follows)
     yield from (path for persona in scenario.cast for path in persona.briefing)
     yield from (judge.name for judge in scenario.judges if JUDGES.takes_as_file(judge.name))
 
 
-def _file_of(source: str) -> Path:
+def file_of(source: str) -> Path:
     return Path(source) / RUN_FILE if Path(source).is_dir() else Path(source)
 
 
