@@ -38,7 +38,7 @@ JUDGES = Registry(
         "measures": Entry("judges.measures:measures", "Floor, repetition, novelty and reach. No chat model."),
         "dqi": Entry("judges.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
         "stance": Entry("judges.stance:stance", "Each speaker's theme and position, round by round."),
-        "social": Entry("judges.rubrics:social", "SOTOPIA-Eval: seven dimensions for each character."),
+        "social": Entry("judges.rubrics:social", "Each character, on SOTOPIA-Eval's seven dimensions."),
         "discourse": Entry("judges.discourse:discourse", "Sentence forms, and what became of each argument."),
     },
     from_yaml="judges.rubrics:from_file",

@@ -1,39 +1,108 @@
 """A study's methods paragraph, made from its records."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from statistics import multimode
 
+from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
+from folkmoot.presets.catalogue import FOLDER
+from folkmoot.records.errors import InputError
+from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
+from folkmoot.reports.settings import plain
 from folkmoot.reports.study import StudyView
-from folkmoot.reports.wording import listed
+from folkmoot.reports.wording import RULES, listed, short
 
-_RATED = {
-    "dqi": "rated the five dimensions of the Deliberative Quality Index (Steenbergen et al., 2003)",
-    "stance": "coded each speaker's theme and position in each round",
-    "social": "rated each character on the seven dimensions of SOTOPIA-Eval",
-    "discourse": "coded the form of each sentence and the reception of each argument",
-    "reflection": "played the speaker and rated each reflection from 1 to 10",
+_PLUGINS = MODERATORS.built_in | STRATEGIES.built_in | JUDGES.built_in
+_ABOUT = {name: f" ({each.summary[0].lower()}{each.summary[1:-1]})" for name, each in _PLUGINS.items()} | {
+    "reflection": " (as the speaker, it rated from 1 to 10 how well each value and the dispute was explored)",
+    "dqi": " (the Deliberative Quality Index, an adaptation to whole transcripts of Steenbergen and others' "
+    "(2003) Discourse Quality Index)",
+}
+_HEARING = {"isolated": "nobody hearing the others", "mirrored": "the others' turns shown as a user's"}
+_OF_A_DECISION = {
+    "decision.correct": "whether the group chose the right answer, a tie counting as a draw by lot",
+    "decision.support": "the share of voters who backed the outcome",
+    "decision.tied": "whether the vote was tied",
+    "decision.moved": "the share of personas whose first choice changed between the polls",
 }
 
 
 def methods(study: StudyView) -> str:
-    return " ".join([*_design(study), *_settings(study), *_judging(study.samples), *_analysis(study)])
+    head = " ".join(_design(study))
+    outcomes = (_outcome(study, each) for each in study.record.primary or [c.score for c in study.featured])
+    return " ".join([head, *_settings(study, head), *_judging(study.samples), *outcomes, *_analysis(study)])
 
 
 def _design(study: StudyView) -> Iterator[str]:
     record, planned = study.record, len(study.record.slots)
     what = counted(planned, "reflection" if study.reflected else "deliberation")
     yield f"We simulated {what} with Folkmoot {record.version}: {record.grid}."
-    if record.factors:
-        factors = listed(f"{factor} ({', '.join(levels)})" for factor, levels in record.factors.items())
-        yield f"We {'crossed' if len(record.factors) > 1 else 'varied'} {factors}."
+    for place, factor in enumerate(record.factors):
+        yield f"We {'crossed it with' if place else 'varied'} {factor}: {'; '.join(_levels(study, factor))}."
+    shared = ", the same in all conditions," * ("seed" not in record.factors)
+    yield f"Each replicate of a scenario had a recorded seed{shared} from which each call's seed was derived."
     if left := planned - study.results.count("complete"):
         yield f"Of these runs, {left:,} failed or did not finish, and gave no scores."
     if failed := study.results.failed_turns:
         yield f"{failed} Their runs were scored without them."
 
 
-def _settings(study: StudyView) -> Iterator[str]:
+def _levels(study: StudyView, factor: str) -> Iterator[str]:
+    """Each level, by what sets its run apart from those that are alike in all else."""
+    slots = study.complete(study.record.slots)
+    rest = [(s.scenario, s.speaker, s.replicate, *(s.levels | {factor: ""}).values()) for s in slots]
+    alike = [s for most in multimode(rest)[:1] for s, at in zip(slots, rest, strict=True) if at == most]
+    words = {slot.levels[factor]: _in_words(study.read(slot)) for slot in alike}
+    for level in study.record.factors[factor]:
+        own = (v for k, v in words.get(level, {}).items() if any(w.get(k) != v for w in words.values()))
+        yield ", with ".join(filter(None, [f"“{level}”", listed(filter(None, own))]))
+
+
+def _in_words(run: Run) -> dict[str, str]:
+    """Each setting as a phrase that can follow "with". One that has no phrase goes by its name."""
+    s, briefed = run.scenario, sum(bool(persona.briefing) for persona in run.scenario.cast)
+    data = run.reflections[0].conditions if run.reflections else s.as_data()
+    data |= data.pop("sampling") | {f"{p.name}'s {k}": v for p in s.cast for k, v in p.model_dump().items()}
+    chair, *steps = (plain(c.model_dump()) + _ABOUT.get(c.name, "") for c in (s.moderator, *s.reasoning))
+    recall = f"the last {s.window:,} tokens in view and excerpts of earlier turns recalled from memory"
+    briefings = {"shared briefing document": len(s.briefing), "privately briefed persona": briefed}
+    return {key: f"{key.replace('_', ' ')} set to {short(plain(to), 200)}" for key, to in data.items()} | {
+        **dict.fromkeys(("personas", "digests", "window", "moderator_model"), ""),
+        "max_exchanges": f"a question and an answer at most {counted(data.get('max_exchanges', 0), 'time')}",
+        "moderator": f"the floor given by {chair}",
+        "reasoning": f"private reasoning by {listed(steps)}" if steps else "no private reasoning",
+        "carry_over": "reasoning kept from turn to turn" * bool(steps and s.carry_over),
+        "rules": listed(f"the rule “{RULES[rule]}”" for rule in s.rules) or "no rules of debate",
+        "conviction": f"personas told that they were {s.conviction}% sure" * (s.conviction is not None),
+        "perspective": _HEARING.get(s.perspective, ""),
+        "memory": recall if s.memory else "the whole transcript in view and no recall",
+        "briefing": listed(counted(n, what) for what, n in briefings.items() if n) or "no briefing",
+        "poll": "a private poll of first choices before and after" if s.poll else "no questionnaire",
+    }
+
+
+def _outcome(study: StudyView, score: str) -> str:
+    (judge, _, name), runs = score.partition("."), study.samples
+    found = (s for run in runs for s in run.scores if f"{s.judge}.{s.dimension}" == score and not s.missing)
+    # Only Folkmoot's own judges say in a score's reason how they computed it.
+    how = next((s.reason for s in found if judge in (*JUDGES.built_in, "reflection")), f"A score by {judge}")
+    meaning = _OF_A_DECISION.get(score, how[:1].lower() + how[1:].partition(" It is: ")[0].rstrip("."))
+    own = {each.name for run in runs for each in run.scenario.judges if JUDGES.takes_as_file(each.name)}
+    for file in (FOLDER / "rubrics" / f"{judge}.yaml", *map(Path, sorted(own) * (not study.public))):
+        with suppress(InputError):
+            rubric = Rubric.read(file)
+            asked = [each for key, each in rubric.dimensions.items() if name in (key, rubric.total)]
+            if rubric.name == judge and asked:
+                meaning = f"the {rubric.combine} of the answers to " if asked[1:] else "the answer to "
+                meaning += listed(f"“{each.question}” ({each.scale[0]} to {each.scale[1]})" for each in asked)
+                meaning += f", asked of each {rubric.unit} and averaged" * (rubric.unit != "discussion")
+    return f"The outcome {score} is {meaning}."
+
+
+def _settings(study: StudyView, design: str) -> Iterator[str]:
     def each(setting: Callable[[Run], object]) -> str:
         found = sorted({str(setting(run)) for run in study.samples}, key=lambda text: (len(text), text))
         return " or ".join(found) if len(found) <= 3 else f"{found[0]} to {found[-1]}"
@@ -41,20 +110,16 @@ def _settings(study: StudyView) -> Iterator[str]:
     if study.reflected:
         yield f"The dialogues were generated by {listed(study.record.models)}; no real participant answered."
     elif study.samples:
-        moderators = listed(dict.fromkeys(run.scenario.moderator.name for run in study.samples))
-        temperature = each(lambda run: run.scenario.sampling.temperature).replace(
-            "None", "the server's default"
-        )
-        yield (
-            f"Each run had {each(lambda run: run.scenario.size)} personas and at most "
-            f"{each(lambda run: run.scenario.turn_limit)} turns, with the floor given by {moderators}."
-        )
+        heat = each(lambda run: run.scenario.sampling.temperature).replace("None", "the server's default")
+        words = [_in_words(run) for run in study.samples]
+        keys = ("moderator", "memory", *["briefing"] * (not study.public), "poll")
+        had = (", or ".join(dict.fromkeys(w[k] for w in words)) for k in keys if words[0][k] not in design)
+        size, turns = each(lambda run: run.scenario.size), each(lambda run: run.scenario.turn_limit)
+        yield f"Each run had {size} personas and at most {turns} turns, with {'; '.join(had)}."
         if points := sorted({str(run.parent.at) for run in study.samples if run.parent}):
             yield f"Runs went on from turn {listed(points)} of a saved run, and were scored with those turns."
-        yield (
-            f"The personas were played by {listed(study.record.models)} (temperature {temperature}; at most "
-            f"{each(lambda run: run.scenario.sampling.max_tokens)} tokens a turn)."
-        )
+        models, tokens = listed(study.record.models), each(lambda run: run.scenario.sampling.max_tokens)
+        yield f"The personas were played by {models} (temperature {heat}; at most {tokens} tokens a turn)."
 
 
 def _judging(runs: Sequence[Run]) -> Iterator[str]:
@@ -65,9 +130,8 @@ def _judging(runs: Sequence[Run]) -> Iterator[str]:
         yield "Share of the floor, repetition and novelty were computed from words and sentence embeddings."
     for model in dict.fromkeys(each.model for each in rated):
         judges = dict.fromkeys(each.judge for each in rated if each.model == model)
-        yield f"The model {model} {listed(_RATED.get(judge, f'scored {judge}') for judge in judges)}."
-    checks = {each.check for each in rated}
-    if checks == {"passed"}:
+        yield f"The model {model} scored {listed(judge + _ABOUT.get(judge, '') for judge in judges)}."
+    if (checks := {each.check for each in rated}) == {"passed"}:
         yield "Each such judge first passed a check on pairs of transcripts of plainly different quality."
     elif "skipped" in checks:
         yield "The check that a judge can tell better transcripts from worse was skipped."
@@ -79,10 +143,9 @@ def _judging(runs: Sequence[Run]) -> Iterator[str]:
 
 def _analysis(study: StudyView) -> Iterator[str]:
     contrasts = [each for outcome in study.scored for each in outcome.contrasts if each.p is not None]
-    if not study.comparison or not contrasts:
+    if not (comparison := study.comparison) or not contrasts:
         yield "No statistical test was made."
         return
-    comparison = study.comparison
     tests = listed(dict.fromkeys(each.test_name for each in contrasts))
     controls = listed(dict.fromkeys(f"{each.factor} = {each.control}" for each in contrasts))
     yield (

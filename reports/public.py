@@ -16,7 +16,7 @@ WITHHELD = "The reason is left out of the public report."
 SETTINGS = {
     *("topic", "situation", "order", "rounds", "turns", "rules", "max_sentences", "enforce", "stop_on"),
     *("perspective", "actions", "closing", "memory", "decision", "options", "poll", "sampling", "seed"),
-    *("language", "guidance", "version"),
+    *("language", "guidance", "version", "window", "carry_over"),
 }
 BY_NAME = {"model", "moderator_model", "judge_model", "moderator", "reasoning", "judges"}  # without settings
 _OF_A_TURN = {
