@@ -36,10 +36,10 @@ JUDGES = Registry(
     "scores",
     {
         "measures": Entry("judges.measures:measures", "Floor, repetition, novelty and reach. No chat model."),
-        "speech_dqi": Entry("judges.rubrics:speech_dqi", "The Discourse Quality Index, speech by speech."),
+        "speech_dqi": Entry("judges.rubrics:speech_dqi", "Each speech, on Steenbergen's Discourse Quality Index."),
         "dqi": Entry("judges.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
         "stance": Entry("judges.stance:stance", "Each speaker's theme and position, round by round."),
-        "social": Entry("judges.rubrics:social", "SOTOPIA-Eval: seven dimensions for each character."),
+        "social": Entry("judges.rubrics:social", "Each character, on SOTOPIA-Eval's seven dimensions."),
         "minutes": Entry("judges.minutes:minutes", "What was agreed, disputed and proposed, with quotes."),
         "discourse": Entry("judges.discourse:discourse", "Sentence forms, and what became of each argument."),
     },

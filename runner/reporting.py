@@ -36,9 +36,9 @@ def report(
     With a second run `beside` it, the two are set side by side in the file `out`.
     """
     formats = _formats(export)
-    saved = _load(folder)
+    saved = load_folder(folder)
     if beside or out:
-        runs = [each for each in (saved, beside and _load(beside)) if isinstance(each, SavedRun)]
+        runs = [each for each in (saved, beside and load_folder(beside)) if isinstance(each, SavedRun)]
         page = Path(out or "").expanduser()
         if len(runs) < 2 or formats or page.suffix.lower() not in (".html", ".htm"):
             raise InputError("side by side takes two runs and --out FILE.html, and no study or --export.")
@@ -48,6 +48,8 @@ def report(
         page = write_report(saved, saved.folder, public=public)
     else:
         page = write_study_report(saved, public=public)
+        if not (saved.folder / "scores.csv").exists():
+            saved.write_scores()
     if not formats:
         return Written(page, [])
 
@@ -60,7 +62,7 @@ def report(
     return Written(page, exports.write(saved.folder / ("export-public" if public else "export"), formats))
 
 
-def _load(given: str | Path | SavedRun | SavedStudy) -> SavedRun | SavedStudy:
+def load_folder(given: str | Path | SavedRun | SavedStudy) -> SavedRun | SavedStudy:
     path = given.folder if isinstance(given, SavedRun | SavedStudy) else Path(given)
     path = path.parent if path.is_file() and path.suffix == ".html" else path
     if not path.exists():

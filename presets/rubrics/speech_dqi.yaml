@@ -4,6 +4,10 @@ name: speech_dqi
 unit: speech
 combine: mean
 weight: new_point
+instructions: |
+  Go by what the speaker says in so many words. Most speeches insult no group, praise none, and do not appeal to the common good.
+  The common good is the good of all, solidarity, or help for the worst off, as against the speaker's own group or country.
+  A group is a kind of people, such as an ethnic, religious or social group. To mention one is neither to disparage nor to defend it.
 dimensions:
   justification:
     question: How fully does the speaker give reasons for what they ask?
@@ -13,7 +17,7 @@ dimensions:
     skip_if: &procedure Is it only thanks, greetings or procedure?
     steps:
       - Does the speaker give a reason for their view?
-      - Does the speaker explain why their proposal or view is right?
+      - Does the speaker say that something should be done, and why?
       - Does the speaker give two or more different reasons?
     pairs:
       - higher: We should open the pool on Sundays, because shift workers cannot come on weekdays.
@@ -62,7 +66,7 @@ dimensions:
     levels: {0: disrespect, 1: implicit respect, 2: explicit respect}
     skip_if: *procedure
     steps:
-      - unless: Does the speaker express prejudice against a group?
+      - unless: Does the speaker disparage a group?
       - Does the speaker defend a disadvantaged group?
     pairs:
       - higher: Refugees work hard, and they deserve our welcome and fair treatment.
@@ -80,7 +84,7 @@ dimensions:
       - higher: The fee for foreign students should be the same as for everyone else.
         lower: Foreign students are cheats.
   refers_to_others:
-    question: Does the speaker refer to what another participant said?
+    question: Does the speaker name another participant, or refer to what one of them said?
     scale: [0, 1]
     parts: highest
     pairs:
