@@ -154,7 +154,11 @@ def print_outcome(run: Run) -> None:
 def _figures(panel: Panel) -> list[str]:
     if panel.judging.judge == "measures":  # it has too many for a line, and the report holds them all
         return [f"{each.name.lower()} {each.value}" for each in headlines([panel])]
-    shown = ((title(each.dimension).lower(), figure(each), panel.count_behind(each)) for each in panel.whole if "." not in each.dimension)
+    shown = (
+        (title(each.dimension).lower(), figure(each), panel.count_behind(each))
+        for each in panel.whole
+        if "." not in each.dimension
+    )
     return [f"{name} {value}" + f" ({count.rstrip('.')})" * bool(count) for name, value, count in shown]
 
 

@@ -36,7 +36,9 @@ JUDGES = Registry(
     "scores",
     {
         "measures": Entry("judges.measures:measures", "Floor, repetition, novelty and reach. No chat model."),
-        "speech_dqi": Entry("judges.rubrics:speech_dqi", "Each speech, on Steenbergen's Discourse Quality Index."),
+        "speech_dqi": Entry(
+            "judges.rubrics:speech_dqi", "Each speech, on Steenbergen's Discourse Quality Index."
+        ),
         "dqi": Entry("judges.rubrics:dqi", "The Deliberative Quality Index: five dimensions, 0 to 3."),
         "stance": Entry("judges.stance:stance", "Each speaker's theme and position, round by round."),
         "social": Entry("judges.rubrics:social", "Each character, on SOTOPIA-Eval's seven dimensions."),

@@ -15,13 +15,13 @@ from folkmoot.records import grids
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text, write_atomically
 from folkmoot.records.grids import Row
+from folkmoot.records.score import INAPPLICABLE
 
 MAX_BYTES = 100 * MEGABYTE
 _SAMPLE = 60  # the rows in which the header and the separator are looked for
 # What statistics programs and spreadsheets write for no value. Not "none" or "-", which may be levels.
 NOTHING = re.compile(r"NA|(?i:n/a|n\.a\.|<na>|nan|null|#n/a|#[a-z/0]+[!?])")
-NOT_APPLICABLE = "does not apply"
-_NO_NUMBER = {"", "na", "none", "missing", NOT_APPLICABLE, "-", "--", "–", "—", "."}
+_NO_NUMBER = {"", "na", "none", "missing", INAPPLICABLE, "-", "--", "–", "—", "."}
 _QUALTRICS_NAME = re.compile(r"(?:Start|End|Recorded)Date|Progress|Q\d.*")
 _QUALTRICS_WORDING = re.compile(r"(?:Start|End|Recorded) Date|Response ?ID|Duration \(in seconds\)")
 _NUMBER = {

@@ -38,13 +38,17 @@ def sentences_with(text: str, quote: str) -> str | None:
         return None
     for fragment in filter(None, fragments):
         pattern = r"[\W_]*".join(re.sub("['’]", "['’]", word) for word in fragment)
-        if not (found := re.compile(rf"(?<!{_LETTER}){pattern}(?!{_LETTER})", re.IGNORECASE).search(text, end)):
+        if not (
+            found := re.compile(rf"(?<!{_LETTER}){pattern}(?!{_LETTER})", re.IGNORECASE).search(text, end)
+        ):
             return None
         start, end = start if start >= 0 else found.start(), found.end()
     breaks = [each.span() for each in _BETWEEN_SENTENCES.finditer(text)]
     first = max([0, *(after for _, after in breaks if after <= start)])
     last = min([len(text), *(before for before, _ in breaks if before >= end)])
-    return text[first if start - first < _MOST_ADDED else start : last if last - end < _MOST_ADDED else end].strip()
+    return text[
+        first if start - first < _MOST_ADDED else start : last if last - end < _MOST_ADDED else end
+    ].strip()
 
 
 @lru_cache(maxsize=4096)

@@ -89,7 +89,9 @@ def run_exports(run: Run, public: bool) -> Exports:
         "scores": [score.model_dump() | {"turns": " ".join(map(str, score.turns))} for score in scores],
     }
     charts = run_charts(panels, seats_of(run))
-    texts = {"transcript": markdown(run, source)} | ({"minutes": minutes_markdown(run)} if run.minutes else {})
+    texts = {"transcript": markdown(run, source)} | (
+        {"minutes": minutes_markdown(run)} if run.minutes else {}
+    )
     return Exports(source, charts, sheets, tables, texts)
 
 

@@ -14,9 +14,12 @@ from folkmoot.records.text import counted
 from folkmoot.reports.settings import plain
 from folkmoot.reports.study import StudyView
 from folkmoot.reports.wording import RULES, listed, short
+from folkmoot.stats.correction import CORRECTED
 
 _PLUGINS = MODERATORS.built_in | STRATEGIES.built_in | JUDGES.built_in
 _ABOUT = {name: f" ({each.summary[0].lower()}{each.summary[1:-1]})" for name, each in _PLUGINS.items()} | {
+    "speech_dqi": " (each speech, by yes-or-no questions after Steenbergen and others' (2003) Discourse "
+    "Quality Index)",
     "reflection": " (as the speaker, it rated from 1 to 10 how well each value and the dispute was explored)",
     "dqi": " (the Deliberative Quality Index, an adaptation to whole transcripts of Steenbergen and others' "
     "(2003) Discourse Quality Index)",
@@ -80,13 +83,17 @@ def _in_words(run: Run) -> dict[str, str]:
         "perspective": _HEARING.get(s.perspective, ""),
         "memory": recall if s.memory else "the whole transcript in view and no recall",
         "briefing": listed(counted(n, what) for what, n in briefings.items() if n) or "no briefing",
+        "samples": f"{counted(s.samples, 'ballot')} from each voter",
+        "voters": counted(s.voters or s.size, "voter"),
         "poll": "a private poll of first choices before and after" if s.poll else "no questionnaire",
     }
 
 
 def _outcome(study: StudyView, score: str) -> str:
-    (judge, _, name), runs = score.partition("."), study.samples
-    found = (s for run in runs for s in run.scores if f"{s.judge}.{s.dimension}" == score and not s.missing)
+    (judge, _, name), runs = score.removesuffix(CORRECTED).partition("."), study.samples
+    found = (
+        s for run in runs for s in run.scores if (s.judge, s.dimension) == (judge, name) and not s.missing
+    )
     # Only Folkmoot's own judges say in a score's reason how they computed it.
     how = next((s.reason for s in found if judge in (*JUDGES.built_in, "reflection")), f"A score by {judge}")
     meaning = _OF_A_DECISION.get(score, how[:1].lower() + how[1:].partition(" It is: ")[0].rstrip("."))
@@ -96,10 +103,14 @@ def _outcome(study: StudyView, score: str) -> str:
             rubric = Rubric.read(file)
             asked = [each for key, each in rubric.dimensions.items() if name in (key, rubric.total)]
             if rubric.name == judge and asked:
+                weight = rubric.dimensions.get(rubric.weight) if asked[1:] else None
+                asked = [each for each in asked if each is not weight]
                 meaning = f"the {rubric.combine} of the answers to " if asked[1:] else "the answer to "
                 meaning += listed(f"“{each.question}” ({each.scale[0]} to {each.scale[1]})" for each in asked)
+                meaning += f", each scaled to 1, times that to “{weight.question}”" if weight else ""
                 meaning += f", asked of each {rubric.unit} and averaged" * (rubric.unit != "discussion")
-    return f"The outcome {score} is {meaning}."
+    by_people = ", corrected by people's codes of a sample of the turns (prediction-powered inference)"
+    return f"The outcome {score} is {meaning}{by_people * score.endswith(CORRECTED)}."
 
 
 def _settings(study: StudyView, design: str) -> Iterator[str]:
@@ -137,6 +148,8 @@ def _judging(runs: Sequence[Run]) -> Iterator[str]:
         yield "The check that a judge can tell better transcripts from worse was skipped."
     for model, judge in dict.fromkeys((each.model, each.judge) for each in own if each.check == "failed"):
         yield f"The model {model} failed the check for {judge}, and so gave no scores."
+    if read := sorted({source for each in rated for source in each.read_from}):
+        yield f"Answers to yes-or-no questions were read from {listed(read)}."
     if any(each.self_judged for each in rated):
         yield "A model that played personas also judged them."
 

@@ -23,7 +23,8 @@ HEADINGS = {
 def minutes_by_heading(run: Run) -> dict[str, list[tuple[str, Minute]]]:
     """Each item with its line."""
     sections = {
-        heading: [(_line(item), item) for item in run.minutes if item.kind == kind] for kind, heading in HEADINGS.items()
+        heading: [(_line(item), item) for item in run.minutes if item.kind == kind]
+        for kind, heading in HEADINGS.items()
     }
     return {heading: items for heading, items in sections.items() if items}
 
@@ -36,13 +37,17 @@ def _line(item: Minute) -> str:
 def about_the_minutes(run: Run) -> str:
     """Who took them, and whose words they draw on and miss. Empty if none were asked for."""
     taken = [each for each in run.judgings if each.judge == "minutes"]
-    if not (judging := next((each for each in reversed(taken) if each.minutes), taken[-1] if taken else None)):
+    if not (
+        judging := next((each for each in reversed(taken) if each.minutes), taken[-1] if taken else None)
+    ):
         return ""
     spoke = dict.fromkeys(turn.speaker for turn in run.turns if turn.kind == "speech")
     quoted = {name for item in run.minutes for name in item.speakers}
     missed = [name for name in spoke if name not in quoted]
     lines = [f"Taken by {judging.model}. The quotes are checked word for word; the summaries are its own."]
-    lines.append(f"They draw on {listed(name for name in spoke if name in quoted)}." if quoted else "No item stands.")
+    lines.append(
+        f"They draw on {listed(name for name in spoke if name in quoted)}." if quoted else "No item stands."
+    )
     if quoted and missed:
         lines.append(f"They miss {counted(len(missed), 'speaker')}: {listed(missed)}.")
     return " ".join(filter(None, [*lines, judging.note]))
@@ -59,6 +64,8 @@ def minutes_markdown(run: Run) -> str:
             for line, item in items:
                 yield f"- {markdown_text(line)}"
                 for quote in item.quotes:
-                    yield "  > " + markdown_text(f"“{quote.text}” ({speakers[quote.turn]}, turn {quote.turn})")
+                    yield "  > " + markdown_text(
+                        f"“{quote.text}” ({speakers[quote.turn]}, turn {quote.turn})"
+                    )
 
     return "\n\n".join(blocks()) + "\n"

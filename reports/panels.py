@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
-from folkmoot.presets.catalogue import FOLDER
-from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.score import Judging, Score
 from folkmoot.reports.wording import JUDGES, figure, percent, title
@@ -120,7 +118,12 @@ def panels_of(run: Run) -> list[Panel]:
 def headlines(panels: list[Panel]) -> list[Headline]:
     """Each panel's first, and then their seconds, while there is room."""
     ranked = sorted(
-        ((rank, headline) for panel in panels if panel.judging.judge != "minutes" for rank, headline in enumerate(_headlines(panel))),
+        (
+            (rank, headline)
+            for panel in panels
+            if panel.judging.judge != "minutes"
+            for rank, headline in enumerate(_headlines(panel))
+        ),
         key=lambda each: each[0],
     )
     return sorted((headline for _, headline in ranked[:MOST_HEADLINES]), key=lambda each: each.panel.number)

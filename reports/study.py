@@ -151,7 +151,7 @@ class StudyView:
         """Accuracy beside its cost, if the runs have a right answer."""
         rows = []
         for condition, slots in self.conditions.items():
-            if right := self.values(condition, "decision.correct"):
+            if right := [value for _, value in self.values(condition, "decision.correct")]:
                 used = sum(runs := [self._outcome(slot).usage for slot in self.complete(slots)], Usage())
                 means = [f"{n / len(runs):,.1f}" for n in (used.calls, used.input_tokens, used.output_tokens)]
                 means.append("unknown" if used.cost is None else f"${used.cost / len(runs):,.5f}")

@@ -43,8 +43,8 @@ async def ajudge(
 
 
 def minutes(source: RecordSource, *, out: str | Path | None = None, **changes: Any) -> SavedRun:
-    """Take the minutes of a run or a transcript, as its `minutes` and in `minutes.md`. Keywords are as in `judge`."""
-    return judge(source, out=out, **changes | {"judges": ["minutes"]})
+    """Add `minutes` to a run or a transcript, and write `minutes.md`. Keywords are as in `judge`."""
+    return judge(source, out=out, judges=["minutes"], **changes)
 
 
 @contextmanager

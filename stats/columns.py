@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.persona import tidy_name
-from folkmoot.records.tables import NOT_APPLICABLE, NOTHING, DataTable
+from folkmoot.records.score import INAPPLICABLE
+from folkmoot.records.tables import NOTHING, DataTable
 
 Code = float | str
 
@@ -31,7 +32,7 @@ def levels(table: DataTable, name: str) -> list[str | None]:
 def codes(table: DataTable, name: str) -> Sequence[Code | None]:
     """Numbers if most cells are, so that a slip among them is an error, and otherwise words."""
     cells = levels(table, name)
-    filled = [cell for cell in cells if cell and cell.casefold() != NOT_APPLICABLE]
+    filled = [cell for cell in cells if cell and cell.casefold() != INAPPLICABLE]
     if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled):
         return table.numbers(name)
     return cells

@@ -10,9 +10,9 @@ import pandas as pd
 from folkmoot.records.base import digest
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import Run
-from folkmoot.records.score import Score
+from folkmoot.records.score import INAPPLICABLE, Score
 from folkmoot.records.study import RUNS
-from folkmoot.records.tables import NOT_APPLICABLE, DataTable, plain_name, read_table, write_table
+from folkmoot.records.tables import DataTable, plain_name, read_table, write_table
 from folkmoot.records.turn import Turn
 from folkmoot.stats.agreement import FEW_GROUPS, Agreement, agree
 from folkmoot.stats.columns import Code, codes
@@ -154,7 +154,7 @@ def _of_turns(run: Run) -> Iterator[Score]:
 
 
 def _code(score: Score | None, in_words: bool) -> Code | None:
-    if score is None or score.label == NOT_APPLICABLE:
+    if score is None or score.label == INAPPLICABLE:
         return None
     return score.label if score.label and (in_words or score.value is None) else score.value
 

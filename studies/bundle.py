@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from folkmoot.config.plugins import JUDGES
 from folkmoot.models.errors import BudgetSpent
 from folkmoot.models.limits import Limits
-from folkmoot.config.plugins import JUDGES
 from folkmoot.records.files import write_atomically
 from folkmoot.records.journal import OPEN_FILE, PACKED_FILE
 from folkmoot.records.run import RUN_FILE

@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 from itertools import islice
 from typing import Any
 
-from folkmoot.models.limits import Limits, cap_met
 from folkmoot.config.scenarios import VERSION
+from folkmoot.models.limits import Limits, cap_met
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.outcome import Outcome
 from folkmoot.records.usage import Usage
-from folkmoot.studies.jobs import Done, Job, Note, allow_open_files, portable
 from folkmoot.studies.bundle import Files, JobBundle, unpack
+from folkmoot.studies.jobs import Done, Job, Note, allow_open_files, portable
 
 CONNECTING = 10  # seconds to wait for the scheduler
 JOINING = 60  # and then for a first worker

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from folkmoot.models.connections import price_of
 from folkmoot.records.usage import Usage
+from folkmoot.stats.design import CONTROL_NAMES
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.factors import level_name
 from folkmoot.studies.ledger import Ledger
 from folkmoot.studies.rehearsal import rehearse
-from folkmoot.stats.design import CONTROL_NAMES
 
 MOST_REHEARSALS = 24  # past this, only some of the scenarios are played, and stand for the rest
 

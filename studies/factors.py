@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from typing import Any
 
-from folkmoot.config.scenarios import Change
 from folkmoot.config.registry import is_runnable
+from folkmoot.config.scenarios import Change
 from folkmoot.models.wrapped import innermost, model_name
 from folkmoot.records.errors import suggest
 from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING
@@ -69,7 +69,9 @@ def level_name(value: Any) -> str:
         return str(int(value))
     if is_runnable(value):  # a chat model or a graph
         return model_name(inner := innermost(value)) or getattr(inner, "name", None) or type(inner).__name__
-    return getattr(value, "__name__", type(value).__name__) if callable(value) else " ".join(str(value).split())
+    return (
+        getattr(value, "__name__", type(value).__name__) if callable(value) else " ".join(str(value).split())
+    )
 
 
 def _pairs(models: list[str], file: StudyFile) -> Factor:

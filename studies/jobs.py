@@ -12,9 +12,9 @@ from folkmoot.models.errors import BudgetSpent, ModelUnusable
 from folkmoot.models.limits import Limits
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.outcome import Outcome
-from folkmoot.studies.work import StudyReflection, StudyWork
 from folkmoot.runner.driver import Driver
 from folkmoot.runner.open_run import open_run
+from folkmoot.studies.work import StudyReflection, StudyWork
 
 _OPEN_FILES = 10_240
 

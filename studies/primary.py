@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from folkmoot.config.plugins import JUDGES
-from folkmoot.records.errors import suggest
 from folkmoot.engine.blocking import wait_for
+from folkmoot.records.errors import suggest
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.reading import StudyFile
 from folkmoot.studies.rehearsal import rehearse

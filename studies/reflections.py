@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from folkmoot.config.reflection import find_speaker, set_up_reflection
 from folkmoot.config.finished_runs import read_source
+from folkmoot.config.reflection import find_speaker, set_up_reflection
 from folkmoot.config.scenarios import Change
 from folkmoot.records.errors import InputError
 from folkmoot.records.persona import Persona

@@ -8,18 +8,17 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from folkmoot.testing.invented import invent_instance, invent_text
 from folkmoot.models.prices import Price
-from folkmoot.config.scenarios import Setup
 from folkmoot.records.journal import Call, Journal
 from folkmoot.records.outcome import Outcome
 from folkmoot.records.run import Run
 from folkmoot.records.text import estimate_tokens, sentences
 from folkmoot.records.usage import Usage
+from folkmoot.runner.driver import Driver
 from folkmoot.runner.open_run import OpenRun
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.work import StudyWork
-from folkmoot.runner.driver import Driver
+from folkmoot.testing.invented import invent_instance, invent_text
 
 SPEECH_WORDS = 80
 _WORDS_A_TOKEN = 0.6  # of the made-up sentences

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from folkmoot.models.errors import BudgetSpent
 from folkmoot.config.scenarios import changes_from
+from folkmoot.engine.blocking import wait_for
+from folkmoot.models.errors import BudgetSpent
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.text import counted
-from folkmoot.engine.blocking import wait_for
 from folkmoot.runner.folder import locked
 from folkmoot.runner.saved import SavedStudy
 from folkmoot.studies.dispatch import Dispatcher, StudyProgress

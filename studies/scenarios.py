@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from folkmoot.config.forks import ForkPoint, OpenFork
-from folkmoot.records.run import RUN_FILE, Run
-from dataclasses import replace
 from folkmoot.config.scenarios import Change, ScenarioSource, set_up
 from folkmoot.presets.catalogue import open_scenarios
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError
+from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.study import Study
 from folkmoot.studies.cells import Cell
@@ -68,7 +67,9 @@ def _fork(given: object, file: StudyFile, at: tuple[str | int, ...]) -> OpenFork
     start, origin = file.folder_of(*at), file.document.origin(*at)
     if isinstance(given, dict) and "fork" in map(str.lower, map(str, given)):
         return Document(given, origin).validate(ForkPoint).opened(start)
-    if not (isinstance(given, Run) or (isinstance(given, str | Path) and (start / given / RUN_FILE).is_file())):
+    if not (
+        isinstance(given, Run) or (isinstance(given, str | Path) and (start / given / RUN_FILE).is_file())
+    ):
         return None
     point = ForkPoint(fork=given, at=0).opened(start)
     if not point.parent.parent:

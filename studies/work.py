@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
-from folkmoot.runner.versions import at_length
 
 from folkmoot.records.outcome import Outcome, dialogue_of
 from folkmoot.records.run import Run
 from folkmoot.records.usage import Usage
 from folkmoot.runner.deliberating import Deliberating
 from folkmoot.runner.reflecting import Reflecting
+from folkmoot.runner.versions import at_length
 from folkmoot.runner.work import DELIBERATING_PROMPTS, REFLECTING_PROMPTS, State, Work, nothing_paid
 
 
@@ -54,8 +54,22 @@ class StudyReflection(Reflecting):
 
     def begin(self) -> Run:
         scenario = self.source.scenario.model_copy(update={"prompts": self.setup.scenario.prompts})
-        blanks: State = {"status": "incomplete", "error": None, "scores": [], "judgings": [], "usage": Usage()}
-        return self.source.model_copy(update={**blanks, "earlier": [], "made_with": self.made_with, "scenario": scenario, "reflections": [self.blank]})
+        blanks: State = {
+            "status": "incomplete",
+            "error": None,
+            "scores": [],
+            "judgings": [],
+            "usage": Usage(),
+        }
+        return self.source.model_copy(
+            update={
+                **blanks,
+                "earlier": [],
+                "made_with": self.made_with,
+                "scenario": scenario,
+                "reflections": [self.blank],
+            }
+        )
 
     def differences(self, saved: Run) -> list[str]:
         had = saved.reflections[-1].conditions if saved.reflections else {}

@@ -38,11 +38,15 @@ async def minutes(case: Case) -> list[Score]:
     found = [item for _, kinds in read for items in kinds for item in items]
     kept = case.judging.minutes = _merged([item for item in found if item])
     if dropped := found.count(None):
-        case.note(f"Dropped, as its quotes were not found or did not bear it out: {counted(dropped, 'item')}.")
+        case.note(
+            f"Dropped, as its quotes were not found or did not bear it out: {counted(dropped, 'item')}."
+        )
     lacking = f"The minutes lack {', '.join(sorted(faults))}. {min(faults.values())}" if faults else ""
     case.note(lacking)
     return [
-        Score(judge="minutes", dimension="items", value=None if faults else len(kept), reason=lacking or "Kept."),
+        Score(
+            judge="minutes", dimension="items", value=None if faults else len(kept), reason=lacking or "Kept."
+        ),
         Score(judge="minutes", dimension="dropped", value=dropped, reason="Items without their quotes."),
     ]
 

@@ -38,7 +38,9 @@ def claims_about(part: Part, most: int, quotes: int = 1, **more: Any) -> type[Cl
 def _claims(speakers: tuple[str, ...], most: int, quotes: int, more: tuple[Any, ...]) -> type[Claims]:
     named: Any = Literal[speakers]
     cited: Any = create_model("Cited", __base__=Cited, speaker=(named, ...))
-    claim: Any = create_model("Claim", __base__=Claim, quotes=(list[cited], Field(max_length=quotes)), **dict(more))
+    claim: Any = create_model(
+        "Claim", __base__=Claim, quotes=(list[cited], Field(max_length=quotes)), **dict(more)
+    )
     return create_model("Claims", __base__=Claims, points=(list[claim], Field(max_length=most)))
 
 

@@ -43,7 +43,10 @@ async def with_map(reader: TranscriptReader, reflection: Reflection) -> Reflecti
     cues = judge_model.render("reflection/cues", topic=reader.topic).splitlines()
     part, found = await reader.read(judge_model, dict.fromkeys([*value_queries(reflection), *cues]), read)
     claims: list[tuple[str, Any]] = [
-        (key, claim) for key, answer in found.items() if not isinstance(answer, str) for claim in answer.points
+        (key, claim)
+        for key, answer in found.items()
+        if not isinstance(answer, str)
+        for claim in answer.points
     ]
     findings = [
         Finding(
