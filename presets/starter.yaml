@@ -29,7 +29,7 @@ reasoning: []            # any of bdi, emp, mro, slow
 memory: true             # speakers recall earlier rounds
 closing: false           # independent closing statements
 decision: none           # or majority, ranked, mediated
-judges: [measures]       # also dqi, stance, social, discourse
+judges: [measures]       # also speech_dqi, stance, minutes, dqi, social, discourse
 seed: 42
 
 # model: ollama:llama3.2   # or give --model; without either, an embedded model runs on this machine

@@ -40,9 +40,9 @@ class Ledger:
                 self.runs[cell.run_name(number)] = self._look_at(cell, number)
         if self._reworded and len(self._spoken) < len(self.runs):
             raise Reworded(
-                f"{folder} holds {counted(len(self._reworded), 'run')} made with the prompts of another version "
-                "of Folkmoot, and new turns would not be comparable. Go on with that version, or use another "
-                "--out. `folkmoot report` reads it as it is."
+                f"{folder} holds {counted(len(self._reworded), 'run')} made with the prompts of "
+                "another version of Folkmoot, and new turns would not be comparable. Go on with that "
+                "version, or use another --out. `folkmoot report` reads it as it is."
             )
 
         if self._replayed:
@@ -64,7 +64,8 @@ class Ledger:
                     return cls(plan, folder)
             except Reworded:
                 logging.getLogger("folkmoot").warning(
-                    f"{folder} was made with another version's prompts, so this study has a folder of its own."
+                    f"{folder} was made with another version's prompts, "
+                    "so this study has a folder of its own."
                 )
             except Foreign:
                 continue

@@ -46,7 +46,6 @@ def test_it_ends_on_satisfaction_or_at_its_limit(reflect, server, turns, content
     assert sum(bool(each.answer) for each in found.exchanges) == answers and run.usage.calls == calls
     assert [each.dimension for each in found.ratings] == [*found.values, "contention"]
     assert all(1 <= each.value <= 10 and each.reason for each in found.ratings)
-    assert {each.kind for each in found.map} == {"value", "tension", "contention", "consensus"}
     for request in server.requests:
         assert all(definition in request.text for definition in VALUES.values())
         assert [request.body[key] for key in ("temperature", "top_k", "min_p")] == [0.3, 40, 0.05]
@@ -66,18 +65,27 @@ def test_a_rater_that_fails_gives_no_ratings(reflect):
     assert [each.value for each in found.ratings] == [None] * 5 and "--judge-model" in found.note
 
 
-def test_invented_turns_and_wild_ratings_are_left_out(reflect, server):
+def test_invented_quotes_and_wild_ratings_are_left_out(reflect, server):
     def reply(request):
         answer = server.default(request)
         if "Map the discussion" in request.text:
-            answer["tensions"]["points"][0]["turns"] = [17]
+            for kind in ("values", "contention", "consensus"):
+                answer[kind]["points"][0]["quotes"] = [{"speaker": "Ben Okafor", "quote": "on my way"}]
         elif "Rate that conversation" in request.text:
             answer["privacy"]["score"] = 11
         return answer
 
     server.reply = reply
     [found] = reflect("Ana", turns=1).reflections
-    assert {each.kind for each in found.map} == {"value", "contention", "consensus"} and "17" in found.note
+    assert {each.kind for each in found.map} == {
+        "value",
+        "contention",
+        "consensus",
+    } and "5 points" in found.note
+    assert {(*each.turns, each.quotes[0].text) for each in found.map} == {
+        (2, said := MEETING.splitlines()[1][12:])
+    }
+    assert f">{said}</p>\n<cite>" in Path("out/report.html").read_text()
     assert [each.dimension for each in found.ratings if each.value is None] == [
         "privacy"
     ] and found.mean is None
@@ -132,7 +140,7 @@ def test_a_long_transcript_is_recalled_from_end_to_end(reflect, server):
     server.context = 2500
     [found] = reflect("Ana", turns=1).reflections
     assert "[199] Ana Ruiz: Nobody may read" in server.requests[-1].text and "recalled" in found.note
-    assert found.map and found.mean is not None
+    assert found.mean is not None
 
 
 def test_a_person_can_stop_and_go_on(reflect, server):

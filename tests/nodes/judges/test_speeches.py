@@ -114,9 +114,7 @@ def test_dimensions_that_fail_the_check_or_are_not_wanted_are_not_asked(competen
     competent.blind_to = ["respect_groups"]
     run = judge(said(("Ana", "Shut it.")), judges="speech_dqi")
     assert "respect_groups" in run.judgings[0].note and "respect_groups" not in found(run)
-    assert "overall" in found(run) and not any(
-        "group?" in r.text and "against" in r.text for r in competent.others
-    )
+    assert "overall" in found(run) and not any("disparage a group?" in r.text for r in competent.others)
     run = judge(run, judges={"name": "speech_dqi", "dimensions": "refers_to_others"})
     assert list(found(run)) == ["refers_to_others"]
     with pytest.raises(InputError, match="Did you mean 'justification'"):
