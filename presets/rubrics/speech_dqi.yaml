@@ -17,7 +17,7 @@ dimensions:
     skip_if: &procedure Is it only thanks, greetings or procedure?
     steps:
       - Does the speaker give a reason for their view?
-      - Does the speaker say that something should be done, and why?
+      - Does the speaker give a reason why something should be done?
       - Does the speaker give two or more different reasons?
     pairs:
       - higher: We should open the pool on Sundays, because shift workers cannot come on weekdays.
