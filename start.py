@@ -7,9 +7,9 @@ Further arguments go to `folkmoot run` or to pytest.
 """
 
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -30,16 +30,27 @@ def run(program: str, *arguments: str) -> None:
         sys.exit(status)
 
 
+def python() -> list[str]:
+    """The version in .python-version, whichever one runs this file."""
+    wanted = (HERE / ".python-version").read_text().strip()
+    if sys.version.startswith(f"{wanted}."):
+        return [sys.executable]
+    if found := shutil.which(f"python{wanted}"):
+        return [found]
+    if shutil.which("py"):
+        return ["py", f"-{wanted}"]
+    sys.exit(f"Folkmoot needs Python {wanted}, for which all its libraries are built.")
+
+
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before anything has checked)
-        sys.exit("Folkmoot needs Python 3.11 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
         sys.exit(__doc__)
     requirement, command = COMMANDS[sys.argv[1]]
     wanted, installed = (HERE / "pyproject.toml").read_bytes(), VENV / f"installed-for-{sys.argv[1]}"
     if not installed.exists() or installed.read_bytes() != wanted:
         print(f"Installing Folkmoot in {VENV}. This takes a minute or two, once.", file=sys.stderr)
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        if subprocess.call([*python(), "-m", "venv", VENV], cwd=HERE):
+            sys.exit(1)
         run("python", "-m", "pip", "install", "--quiet", "--editable", requirement)
         installed.write_bytes(wanted)
     run(*command, *sys.argv[2:])

@@ -29,7 +29,7 @@ NoJudgeCheck = Annotated[
 ]
 
 
-def changes_from_flags(assignments: list[str] | None, **flags: object) -> "list[Change]":
+def changes_from_flags(assignments: list[str] | None, **flags: object) -> list[Change]:
     """The flags that were given, and then each `--set`, as changes to a scenario."""
     from folkmoot.config.scenarios import Change
     from folkmoot.records.document import parse_yaml

@@ -24,7 +24,7 @@ def describe_design(record: StudyRecord) -> str:
     return printable(f"{record.name}: {record.grid} = {counted(len(record.slots), 'run')}.")
 
 
-def print_forecast(ledger: Ledger, forecast: "Forecast") -> None:
+def print_forecast(ledger: Ledger, forecast: Forecast) -> None:
     record, study = ledger.plan.record, ledger.plan.study
     print(describe_design(record))
     sources = "Transcripts" if study.transcripts else "Scenarios"

@@ -19,7 +19,7 @@ class ForkPoint(Form):
     at: int = Field(ge=0)  # the last turn that is kept
     edit: dict[int, str] = {}  # a turn's id: its new words
 
-    def opened(self, start: Path = Path()) -> "OpenFork":
+    def opened(self, start: Path = Path()) -> OpenFork:
         """`start` is where a relative path starts."""
         if isinstance(self.fork, Run):
             return OpenFork(self.fork, getattr(self.fork, "folder", None), self.at, self.edit)

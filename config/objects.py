@@ -31,7 +31,7 @@ CODE = "code:"  # how the digest of a plug-in's file is keyed
 class Objects:
     models: dict[str, Any] = field(default_factory=dict)  # chat models and agents
     plugins: dict[str, Plugin] = field(default_factory=dict)
-    embeddings: "Embeddings | None" = None
+    embeddings: Embeddings | None = None
     files: dict[str, str] = field(default_factory=dict)  # plug-in: the digest of the file that it came from
     sources: dict[str, str] = field(default_factory=dict)  # a judge: its code, which a worker could not read
 
@@ -40,7 +40,7 @@ class Objects:
         """Whether there is an object of which a record cannot tell if it is the same next time."""
         return bool(self.embeddings or (self.models | self.plugins).keys() - self.files.keys())
 
-    def take_in(self, other: "Objects") -> None:
+    def take_in(self, other: Objects) -> None:
         """Add the other's objects, under the names that are free here."""
         self.models, self.plugins = other.models | self.models, other.plugins | self.plugins
         self.embeddings, self.files = self.embeddings or other.embeddings, other.files | self.files
@@ -127,8 +127,7 @@ def source_of(plugin: object) -> str:
     if isinstance(plugin, partial):
         return source_of(plugin.func) + _ADDRESS.sub("", repr((plugin.args, plugin.keywords)))
     try:
-        # Not a whole class's, which `ast` has to find: in Python 3.11 that fails in threads.
         return inspect.getsource(plugin if inspect.isroutine(plugin) else type(plugin).__call__)
-    except (OSError, TypeError):  # typed at a prompt
+    except OSError, TypeError:  # typed at a prompt
         code = getattr(plugin, "__code__", None)
         return _ADDRESS.sub("", repr(code and (code.co_code, code.co_consts, code.co_names)))

@@ -9,6 +9,7 @@ import inspect
 import pkgutil
 import runpy
 import sys
+from annotationlib import Format, ForwardRef
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -96,7 +97,8 @@ def is_runnable(value: object) -> bool:
 
 
 def _checked_settings(plugin: Plugin, choice: Choice) -> dict[str, Any]:
-    parameters = list(inspect.signature(plugin).parameters.values())[1:]
+    # A user's annotations may name what is imported only for type checkers.
+    parameters = list(inspect.signature(plugin, annotation_format=Format.FORWARDREF).parameters.values())[1:]
     named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
     takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
     for name, parameter in named.items():
@@ -109,7 +111,7 @@ def _checked_settings(plugin: Plugin, choice: Choice) -> dict[str, Any]:
             raise InputError(f"'{choice.name}' has no setting '{name}'. {advice}")
         if (
             name in named
-            and not isinstance(hint := named[name].annotation, str)
+            and not isinstance(hint := named[name].annotation, str | ForwardRef)
             and hint is not inspect.Parameter.empty
         ):
             try:

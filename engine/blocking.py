@@ -6,9 +6,7 @@ from collections.abc import Coroutine
 from concurrent.futures import Future
 from contextlib import closing
 from threading import Thread, current_thread
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class LoopThread:
@@ -20,7 +18,7 @@ class LoopThread:
         thread.start()
         self.close = weakref.finalize(self, _stop, self._loop, over, thread)
 
-    def run(self, work: Coroutine[Any, Any, T]) -> T:
+    def run[T](self, work: Coroutine[Any, Any, T]) -> T:
         outcome: Future[T] = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return outcome.result()
@@ -28,7 +26,7 @@ class LoopThread:
             outcome.cancel()  # on Ctrl-C
 
 
-def wait_for(work: Coroutine[Any, Any, T]) -> T:
+def wait_for[T](work: Coroutine[Any, Any, T]) -> T:
     """Like `asyncio.run`, but also where a loop is already running."""
     if not _loop_is_running():
         return asyncio.run(work)

@@ -46,7 +46,7 @@ class RunContext(Objects):
         self._latest: Engine | None = None
 
     @contextmanager
-    def engine(self, scenario: Scenario, usage: Usage, task: str) -> Iterator["Engine"]:
+    def engine(self, scenario: Scenario, usage: Usage, task: str) -> Iterator[Engine]:
         """For one step of a graph. Without a journal, it counts on from the `usage` of its own branch."""
         journal = self.journal or self._paused.pop(task, None) or Journal()
         journal.catch_up(usage)
@@ -69,12 +69,12 @@ class RunContext(Objects):
         return LoopThread()
 
     @cached_property
-    def embedder(self) -> "Embedder":
+    def embedder(self) -> Embedder:
         from folkmoot.memory.embedder import Embedder
 
         return Embedder(self.embeddings)
 
-    def memory(self, scenario: Scenario) -> "Memory":
+    def memory(self, scenario: Scenario) -> Memory:
         """An index that knows turns by their words, so that branches can share it. It blocks."""
         from folkmoot.memory.recall import Memory
         from folkmoot.memory.sources import load_sources
@@ -141,6 +141,6 @@ class Engine:
     def prompter(self) -> Prompter:
         return Prompter(self.scenario, self.templates, self.visibility)
 
-    async def memory(self) -> "Memory":
+    async def memory(self) -> Memory:
         self._memory = self._memory or await asyncio.to_thread(self.context.memory, self.scenario)
         return self._memory

@@ -37,9 +37,7 @@ class Prompter:
         self._language = self._render("persona/language", language=language) if language else ""
         self._headings = {cut: self._render("persona/heading", cut=cut) for cut in (False, True)}
 
-    def messages(
-        self, view: View, start: int, task: str, briefings: Sequence["Source"] = ()
-    ) -> list[Message]:
+    def messages(self, view: View, start: int, task: str, briefings: Sequence[Source] = ()) -> list[Message]:
         """The prompt for one call, with the view's turns from index `start` on."""
         mirrored = self._scenario.perspective == "mirrored" and view.me
         shared, own = (self._briefing(briefings, private) for private in (False, True))
@@ -58,7 +56,7 @@ class Prompter:
             for role, run in groupby((part for part in parts if part[1]), key=lambda part: part[0])
         ]
 
-    def _briefing(self, briefings: Sequence["Source"], private: bool) -> str:
+    def _briefing(self, briefings: Sequence[Source], private: bool) -> str:
         documents = [each for each in briefings if bool(each.owners) == private]
         return self._render("persona/briefing", documents=documents, private=private) if documents else ""
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pydantic import BaseModel
 
@@ -25,12 +25,9 @@ if TYPE_CHECKING:
 
 BRIEFING_ROOM = 3000  # tokens, or half the window if that is more
 
-T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
-
 
 @dataclass(frozen=True)
-class AnswerForm(Generic[M, T]):
+class AnswerForm[M: BaseModel, T]:
     """Either reader raises ValueError to have the answer asked for again."""
 
     schema: type[M]
@@ -59,7 +56,7 @@ class Participant(ABC):
         """Free text, in answer to a task that follows the transcript and their own card."""
 
     @abstractmethod
-    async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
+    async def choose[T, M: BaseModel](self, task: str, step: str, form: AnswerForm[M, T]) -> T:
         """An answer in that form. Raises NoAnswer."""
 
     @property
@@ -80,7 +77,7 @@ class Participant(ABC):
     def render(self, template: str, /, **values: Any) -> str:
         return self.engine.templates.render(template, label=self.label, **values)
 
-    def ask_person(self, question: str, step: str, read: Callable[[str], T]) -> T:
+    def ask_person[T](self, question: str, step: str, read: Callable[[str], T]) -> T:
         """What `read` makes of the answer of the person who plays this part."""
         lately = self.view.labelled_turns[-len(self.view.roster) :]
         unheard = list(takewhile(lambda turn: turn.speaker != self.label, reversed(lately)))
@@ -92,17 +89,17 @@ class Person(Participant):
     async def say(self, task: str, step: str = "speech") -> Reply:
         return Reply(self.ask_person(task, step, str))
 
-    async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
+    async def choose[T, M: BaseModel](self, task: str, step: str, form: AnswerForm[M, T]) -> T:
         return self.ask_person(task, step, form.typed)
 
 
 class ModelParticipant(Participant):
     """One whom a model plays."""
 
-    def messages(self, task: str, briefings: Sequence["Source"] = ()) -> list[Message]:
+    def messages(self, task: str, briefings: Sequence[Source] = ()) -> list[Message]:
         return self.engine.prompter.messages(self.view, self._start, task, briefings)
 
-    async def briefings(self) -> list["Source"]:
+    async def briefings(self) -> list[Source]:
         """Those that their prompts hold whole."""
         if not (self.scenario.briefing or (self.view.me and self.view.me.briefing)):
             return []
@@ -125,7 +122,7 @@ class ModelParticipant(Participant):
         )
         return self._without_own_name(reply)
 
-    async def choose(self, task: str, step: str, form: AnswerForm[M, T]) -> T:
+    async def choose[T, M: BaseModel](self, task: str, step: str, form: AnswerForm[M, T]) -> T:
         sampling = self.scenario.sampling
         sampling = sampling.model_copy(update={"max_tokens": max(form.max_tokens, sampling.max_tokens)})
         return await self._within_context(
@@ -141,10 +138,10 @@ class ModelParticipant(Participant):
             ),
         )
 
-    def _plain_answers(self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
+    def _plain_answers[T, M: BaseModel](self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
         return None
 
-    async def ask(
+    async def ask[M: BaseModel](
         self,
         task: str,
         schema: type[M],
@@ -184,7 +181,7 @@ class ModelParticipant(Participant):
             return reply
         return replace(reply, text=again.text, mended=[*reply.mended, *again.mended])
 
-    async def _within_context(self, task: str, call: Callable[[list[Message]], Awaitable[T]]) -> T:
+    async def _within_context[T](self, task: str, call: Callable[[list[Message]], Awaitable[T]]) -> T:
         async def within(window: int) -> T:
             before = self.shrunk_window, self._start
             self.shrunk_window = window
@@ -207,7 +204,7 @@ class ModelParticipant(Participant):
 class AgentParticipant(ModelParticipant):
     """A user's own agent, which may answer a form as a model does or as a person does."""
 
-    def _plain_answers(self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
+    def _plain_answers[T, M: BaseModel](self, form: AnswerForm[M, T]) -> Callable[[str], T] | None:
         return lambda text: form.typed(self.own_words(text).text)
 
 
@@ -218,7 +215,7 @@ def participant_for(engine: Engine, turns: Sequence[Turn], name: str, place: str
     return kind(engine, turns, name, place)
 
 
-async def each_of(
+async def each_of[T](
     participants: Sequence[Participant], work: Callable[[Participant], Awaitable[T]]
 ) -> list[T]:
     """The work of each, apart and at once. People come first, since an interrupt starts the node again."""

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TypedDict, TypeVar
+from typing import TypedDict
 
 from folkmoot.records.errors import suggest
 from folkmoot.records.text import words
-
-T = TypeVar("T")
 
 
 class Question(TypedDict):
@@ -20,7 +18,7 @@ class Question(TypedDict):
     place: str
 
 
-def ask_person(place: str, to: str, text: str, read: Callable[[str], T], heard: Sequence[str] = ()) -> T:
+def ask_person[T](place: str, to: str, text: str, read: Callable[[str], T], heard: Sequence[str] = ()) -> T:
     """What `read` makes of the person's answer. While it raises ValueError, they are asked again."""
     from langgraph.types import interrupt
 

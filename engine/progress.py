@@ -15,7 +15,7 @@ class Progress:
     size: int
 
     @classmethod
-    def of(cls, scenario: Scenario, turns: Sequence[Turn]) -> "Progress":
+    def of(cls, scenario: Scenario, turns: Sequence[Turn]) -> Progress:
         floor = [turn for turn in turns if turn.kind not in OFF_THE_FLOOR]
         gone = {turn.speaker for turn in floor if turn.kind == "leave"} if scenario.actions else set()
         present = [persona.name for persona in scenario.cast if persona.name not in gone]

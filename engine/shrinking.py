@@ -1,14 +1,13 @@
 """Trying again with less, where a server finds a prompt too long."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 from folkmoot.models.errors import ContextFull
 
-T = TypeVar("T")
 
-
-async def or_shorter(work: Awaitable[T], tokens: int, least: int, again: Callable[[int], Awaitable[T]]) -> T:
+async def or_shorter[T](
+    work: Awaitable[T], tokens: int, least: int, again: Callable[[int], Awaitable[T]]
+) -> T:
     """`work` shows `tokens` of transcript. If they do not fit, `again` gets room for two thirds of them."""
     try:
         return await work

@@ -2,13 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TypeVar
-
-A = TypeVar("A")
-T = TypeVar("T")
 
 
-async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+async def together[T](work: Iterable[Awaitable[T]]) -> list[T]:
     """The results in order. A failure waits for the rest to finish, since their calls are paid for."""
     from langgraph.errors import GraphInterrupt
 
@@ -27,7 +23,7 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
     return results
 
 
-async def each_of(items: Iterable[A], work: Callable[[A], Awaitable[T]], at_once: int = 32) -> list[T]:
+async def each_of[A, T](items: Iterable[A], work: Callable[[A], Awaitable[T]], at_once: int = 32) -> list[T]:
     """As `together`, for any number of items. After a failure no more are begun."""
     waiting, results = list(enumerate(items))[::-1], dict[int, T]()
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from pydantic import BaseModel
-from typing_extensions import TypedDict
 
 from folkmoot.engine.participants import ModelParticipant, Participant
 from folkmoot.models.mend import Reply, speaks_as_an_assistant

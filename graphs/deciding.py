@@ -1,10 +1,10 @@
 """The decision graph. Each stage is a node, so a checkpoint keeps it while a person is asked the next."""
 
 from collections.abc import Awaitable, Callable
+from typing import TypedDict
 
 from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
-from typing_extensions import TypedDict
 
 from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.decisions.mediation import critique, draft, ratify, revise

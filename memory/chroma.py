@@ -38,7 +38,7 @@ class Server:
         system.start()
         self.close = weakref.finalize(self, system.stop)
 
-    def collection(self, name: str) -> "Collection":
+    def collection(self, name: str) -> Collection:
         from chromadb import Collection
 
         hnsw: Any = {"space": "ip", "ef_construction": 40, "ef_search": BREADTH, "max_neighbors": LINKS}
@@ -46,7 +46,7 @@ class Server:
         return Collection(self._api, model, embedding_function=None)
 
 
-def add_rows(collection: "Collection", ids: list[str], vectors: Vectors) -> None:
+def add_rows(collection: Collection, ids: list[str], vectors: Vectors) -> None:
     for start in range(0, len(ids), BATCH):
         collection.add(ids[start : start + BATCH], vectors[start : start + BATCH])
 

@@ -45,7 +45,7 @@ _spaces = count()
 class Embedder:
     """The embedded model, or any LangChain embeddings. Embedders of the same model share one cache."""
 
-    def __init__(self, embeddings: "Embeddings | None" = None) -> None:
+    def __init__(self, embeddings: Embeddings | None = None) -> None:
         self._embeddings = embeddings
         self.name = minilm.REPOSITORY if embeddings is None else _name_of(embeddings)
         fresh = _Cache()
@@ -136,6 +136,6 @@ class _Cache:
 _caches: dict[int, _Cache] = {}  # by the id of the embeddings, most of which cannot be hashed
 
 
-def _name_of(embeddings: "Embeddings") -> str:
+def _name_of(embeddings: Embeddings) -> str:
     model = getattr(embeddings, "model", None) or getattr(embeddings, "model_name", None)
     return type(embeddings).__name__ + (f":{model}" if isinstance(model, str) else "")

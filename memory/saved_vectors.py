@@ -27,13 +27,13 @@ def saved_vectors(texts: Sequence[str], embedder: Embedder) -> Vectors:
         with FileLock(f"{folder}.lock"):
             try:
                 return _read(folder, texts, embedder)
-            except (ChromaError, ValueError):  # new, half written, damaged, or another model's
+            except ChromaError, ValueError:  # new, half written, damaged, or another model's
                 shutil.rmtree(folder, ignore_errors=True)
             vectors = embedder.vectors(texts)
             with closing(Server(folder)) as server:
                 add_rows(server.collection("passages"), list(map(str, range(len(texts)))), vectors)
             return vectors
-    except (OSError, ChromaError):  # a full or read-only disk costs only time
+    except OSError, ChromaError:  # a full or read-only disk costs only time
         return embedder.vectors(texts)
 
 

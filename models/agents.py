@@ -42,7 +42,7 @@ async def _call(agent: Runnable[Any, Any], place: str, request: dict[str, Any]) 
         result = await invoke(agent, {"messages": convert_to_messages(plain)}, {"callbacks": [meter]})
     try:
         written = _since_the_task(convert_to_messages(_as_list(result)), request["messages"][-1]["content"])
-    except (KeyError, TypeError, ValueError, NotImplementedError):
+    except KeyError, TypeError, ValueError, NotImplementedError:
         raise FolkmootError(f'{culprit} returned {result!r:.60}. Return {{"messages": [...]}}.') from None
     reply = written[-1].text if written and not isinstance(written[-1], ToolMessage) else ""
     return Call(

@@ -3,21 +3,21 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from folkmoot.models.schemas import Schema, schema_of
 from folkmoot.models.voices import plain
 
-T = TypeVar("T", bound=BaseModel)
-
 _OBJECT_START = re.compile(r"\{\s*[\"'\w]")
 _NUMBERED = re.compile(r"\(?(\w{1,2})[).:]\s+(.+)")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_answer(text: str, answer: type[T], *, cut_off: bool, bounds: Schema | None = None) -> T:
+def read_answer[T: BaseModel](
+    text: str, answer: type[T], *, cut_off: bool, bounds: Schema | None = None
+) -> T:
     """Raises ValueError with the fault in plain words. `bounds` is the schema that the server held it to."""
     schema = bounds or schema_of(answer)
     data = _find_object(text, schema, cut_off)

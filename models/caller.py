@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
@@ -31,8 +31,6 @@ from folkmoot.records.usage import Usage
 
 __all__ = ["Caller", "Message", "Reply"]
 
-T = TypeVar("T", bound=BaseModel)
-Answer = TypeVar("Answer")
 
 ATTEMPTS = 3
 _ENDED_BADLY = {
@@ -125,7 +123,7 @@ class Caller:
             error.mended = sent_back
             raise
 
-    async def ask(
+    async def ask[T: BaseModel](
         self,
         messages: Sequence[Message],
         schema: type[T],
@@ -140,7 +138,7 @@ class Caller:
             messages, schema, checking(check), model=model, place=place, sampling=sampling
         )
 
-    async def choose(
+    async def choose[T: BaseModel, Answer](
         self,
         messages: Sequence[Message],
         schema: type[T],
@@ -189,7 +187,7 @@ class Caller:
         sampling = sampling.model_copy(update={"max_tokens": 16})  # the least that every provider takes
         return await self._until_valid(messages, model, place, sampling, read, logprobs=True)
 
-    async def _until_valid(
+    async def _until_valid[Answer](
         self,
         messages: Sequence[Message],
         model: str,
@@ -236,7 +234,7 @@ class Caller:
             finally:
                 self._under_way.remove(done)
                 done.set_result(None)
-        except (CapReached, BudgetSpent, CallFailed, ContextFull):
+        except CapReached, BudgetSpent, CallFailed, ContextFull:
             # Raising cancels the calls gathered with this one, which are paid for: let them land first.
             if self._under_way:
                 await asyncio.wait(self._under_way)
@@ -279,7 +277,7 @@ class Caller:
             self._in_flight -= 1
 
 
-def checking(check: Callable[[T], object] | None) -> Callable[[T], T]:
+def checking[T: BaseModel](check: Callable[[T], object] | None) -> Callable[[T], T]:
     def checked(answer: T) -> T:
         if check:
             check(answer)

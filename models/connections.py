@@ -25,12 +25,12 @@ class Connection:
 
     name: str
     provider: Provider
-    dialect: "Dialect" = field(repr=False)
+    dialect: Dialect = field(repr=False)
     price: Price | None
     url: str = field(default="", repr=False)
     key: str = field(default="", repr=False)
     quirks: Quirks = field(default_factory=Quirks)
-    wrappers: "Runnable[Any, Any] | None" = None  # a user's retries and fallbacks, which calls go through
+    wrappers: Runnable[Any, Any] | None = None  # a user's retries and fallbacks, which calls go through
 
     def __post_init__(self) -> None:
         self.timeout = number("FOLKMOOT_TIMEOUT", float) or self.provider.timeout

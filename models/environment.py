@@ -2,16 +2,13 @@
 
 import math
 import os
-from typing import TypeVar
 
 from folkmoot.records.errors import InputError
-
-N = TypeVar("N", int, float)
 
 CONTEXT = 12_288  # the default window, a persona's card and recollections, and room to think
 
 
-def number(variable: str, kind: type[N]) -> N | None:
+def number[N: (int, float)](variable: str, kind: type[N]) -> N | None:
     if not (text := os.environ.get(variable, "").strip()):
         return None
     try:

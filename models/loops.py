@@ -3,9 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable
 from contextlib import AsyncExitStack
-from typing import Any, TypeVar, cast
-
-T = TypeVar("T")
+from typing import Any, cast
 
 
 class LoopScope:
@@ -15,7 +13,7 @@ class LoopScope:
         self._making: dict[Hashable, asyncio.Lock] = {}
         self.lifetime = self._live(asyncio.get_running_loop())
 
-    async def once(self, key: Hashable, make: Callable[[], Awaitable[T]]) -> T:
+    async def once[T](self, key: Hashable, make: Callable[[], Awaitable[T]]) -> T:
         """The value under this key, made by whoever needs it first."""
         if key not in self._values:
             async with self._making.setdefault(key, asyncio.Lock()):
@@ -23,7 +21,7 @@ class LoopScope:
                     self._values[key] = await make()
         return cast(T, self._values[key])
 
-    async def _live(self, loop: asyncio.AbstractEventLoop) -> AsyncGenerator[None, None]:
+    async def _live(self, loop: asyncio.AbstractEventLoop) -> AsyncGenerator[None]:
         # A loop closes its async generators as it shuts down: asyncio's only hook for that moment.
         try:
             yield

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic.json_schema import SkipJsonSchema
-from typing_extensions import TypedDict  # the only kind that pydantic reads before Python 3.12
 
 from folkmoot.config.finished_runs import read_source
 from folkmoot.nodes.state import Prepared

@@ -2,13 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from langgraph.channels import EphemeralValue
 from langgraph.channels.delta import DeltaChannel
 from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
-from typing_extensions import TypedDict  # before Python 3.12, only this one gives Studio a schema
 
 from folkmoot.nodes.table import Move
 from folkmoot.records.base import Record, digest

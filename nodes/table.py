@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 
@@ -20,9 +20,6 @@ from folkmoot.records.turn import PublicTurn
 if TYPE_CHECKING:
     from folkmoot.engine.participants import ModelParticipant
     from folkmoot.memory.embedder import Embedder
-
-T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
 
 
 class Move(Record):
@@ -47,7 +44,7 @@ class Move(Record):
 class Table:
     """The public state of a deliberation. Names are as the participants know them."""
 
-    def __init__(self, participant: "ModelParticipant", progress: Progress, since: int = 0) -> None:
+    def __init__(self, participant: ModelParticipant, progress: Progress, since: int = 0) -> None:
         self._since = since  # the last turn under another policy
         self._participant = participant
         self._progress = progress
@@ -81,7 +78,7 @@ class Table:
         return Random(derive_seed(self._participant.scenario.seed, self._participant.place))
 
     @property
-    def embedder(self) -> "Embedder":
+    def embedder(self) -> Embedder:
         return self._participant.engine.context.embedder
 
     @cached_property
@@ -124,12 +121,12 @@ class Table:
         except NoAnswer:
             return ""
 
-    async def ask(
+    async def ask[M: BaseModel](
         self, task: str, schema: type[M], step: str = "ask", check: Callable[[M], None] | None = None
     ) -> M:
         """Have the moderator's model read the transcript and give a typed answer. Raises NoAnswer."""
         return await self._participant.ask(task, schema, step, check=check)
 
-    def ask_person(self, question: str, read: Callable[[str], T], step: str = "person") -> T:
+    def ask_person[T](self, question: str, read: Callable[[str], T], step: str = "person") -> T:
         """Ask the person who moderates, again while `read` raises ValueError."""
         return self._participant.ask_person(question, step, read)

@@ -71,7 +71,7 @@ def _question(row: dict[str, Any], name: str, where: str) -> tuple[Document, dic
     inline = dict(_IN_THE_QUESTION.findall(str(topic))) if re.fullmatch(r"\(?[A-J]\)?", answer) else {}
     try:
         options, readings = _options(given or [cell(key) for key in columns] or inline, answer)
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         raise document.error('write the options as ["one", "two"], or in columns A, B and so on.') from None
     if not readings:
         raise document.error(f"the answer {answer!r:.60} is not one option, one number or a few words.")
@@ -108,5 +108,5 @@ def _listed(cell: Any) -> Any:
         return cell
     try:
         return ast.literal_eval(_PRINTED.sub(lambda found: (found[1] or "") + "," * bool(found[2]), cell))
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return [part for part in cell.split(next((mark for mark in "|\n;" if mark in cell), "|")) if part]

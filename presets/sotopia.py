@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import AliasChoices, Field, ValidationError
 
@@ -24,8 +24,6 @@ _RELATIONSHIPS = ("stranger", "name", "acquaintance", "friend", "partner", "fami
 # Marked for one viewer, such as the judge: "They have 1 common friends: Alvin."
 _NOT_FOR_ALL = re.compile(r"<p\s+viewer=.*?(?:</p>|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?(?:extra_info|strategy_hint|clarification_hint)>")
-
-R = TypeVar("R", bound=Record)
 
 
 class _Character(Record):
@@ -107,7 +105,7 @@ def _scenario(situation: _Situation, cast: list[_Character]) -> dict[str, Any]:
     }
 
 
-def _read(path: Path, form: type[R]) -> list[tuple[str, R]]:
+def _read[R: Record](path: Path, form: type[R]) -> list[tuple[str, R]]:
     """Each line's record, with its file and line."""
     records = []
     for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):

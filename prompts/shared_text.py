@@ -17,7 +17,7 @@ class SharedText(str):
         text.ends = tuple(accumulate(map(len, parts)))
         return text
 
-    def __add__(self, more: str) -> "SharedText":
+    def __add__(self, more: str) -> SharedText:
         text = SharedText(str.__add__(self, more))
         text.ends = (*self.ends, *(len(self) + end for end in getattr(more, "ends", ())))
         return text

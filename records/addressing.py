@@ -93,7 +93,7 @@ def named_in(text: str, names: Iterable[str]) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _addresses(text: str, previous: str | None, roster: "_Roster") -> tuple[Address, ...]:
+def _addresses(text: str, previous: str | None, roster: _Roster) -> tuple[Address, ...]:
     found: dict[str, Address] = {}
     named: list[str] = []  # the last to be named, whom "you" then means
     for place, sentence in enumerate(sentences(text)):

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -24,7 +24,6 @@ _NUMBER_SIGN = re.compile(r" #\d")
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
 
 KeyPath = tuple[str | int, ...]
-M = TypeVar("M", bound=BaseModel)
 
 
 class _Loader(yaml.SafeLoader):
@@ -59,13 +58,13 @@ class Document:
     id: str = ""  # where it is one row of a file
 
     @classmethod
-    def read(cls, path: Path) -> "Document":
+    def read(cls, path: Path) -> Document:
         data, origins = parse_yaml(read_text(path, MAX_BYTES), str(path))
         if not isinstance(data, dict):
             raise InputError(f"{path}:1: expected lines of `key: value`.")
         return cls(data, str(path), path.parent, origins)
 
-    def copy(self) -> "Document":
+    def copy(self) -> Document:
         return Document(copy.deepcopy(self.data), self.name, self.folder, dict(self.origins))
 
     def set(self, dotted_key: str, value: Any, origin: str) -> None:
@@ -98,7 +97,7 @@ class Document:
     def error(self, message: str, *path: str | int) -> InputError:
         return InputError(f"{self.origin(*path)}: {message}")
 
-    def validate(self, form: type[M]) -> M:
+    def validate[M: BaseModel](self, form: type[M]) -> M:
         try:
             return form.model_validate(self.data)
         except ValidationError as error:
@@ -190,7 +189,7 @@ def parse_json(path: Path, text: str) -> Any:
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: this is not sound JSON ({error.msg}).") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError(f"{path}: this JSON is nested too deeply or has too long a number.") from None
     return values[0] if len(values) == 1 else values
 

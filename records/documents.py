@@ -57,7 +57,7 @@ def _load(path: Path, kind: str, page_break: str) -> str:
                     raise _too_long(path)
             return Docx2txtLoader(path).load()[0].page_content
         return _html_text(read_text(path, MAX_BYTES))
-    except (FileNotDecryptedError, DependencyError):
+    except FileNotDecryptedError, DependencyError:
         raise InputError(f"{path}: it is encrypted. Save a copy without a password.") from None
     except (PyPdfError, BadZipFile, ParseError, KeyError, ValueError) as error:
         raise InputError(f"{path}: this cannot be read as {kind} ({error}). Save it again.") from None

@@ -85,7 +85,7 @@ def office_file(path: Path, limit: int) -> Iterator[zipfile.ZipFile]:
             if sum(part.file_size for part in archive.infolist()) > unpacked:
                 raise InputError(f"{path}: unpacked, it is past the limit of {unpacked / MEGABYTE:g} MB.")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, OSError):
+    except zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, OSError:
         raise InputError(
             f"{path}: this cannot be read as {path.suffix}. Open it and save it again, without a password."
         ) from None

@@ -4,11 +4,11 @@ import contextlib
 import io
 import re
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
-import zstandard
 from pydantic import Field, TypeAdapter, ValidationError
 
 from folkmoot.records.base import Record, digest
@@ -19,6 +19,7 @@ from folkmoot.records.usage import Usage
 
 OPEN_FILE = "journal.jsonl"
 PACKED_FILE = "journal.jsonl.zst"
+_FRAME = b"\x28\xb5\x2f\xfd"  # how each Zstandard frame begins
 _STEP = 256  # packed bytes: what a step unpacks is lost if it meets damage
 
 # What a reply's `finish_reason` is, where it did not simply end.
@@ -66,11 +67,11 @@ def _read(folder: str | Path) -> Iterator[Call | Recall]:
 
 def _unpacked(packed: bytes) -> Iterator[bytes]:
     """The lines of each frame, as far as it is sound. Damage to one frame costs nothing of the next."""
-    starts = [found.start() for found in re.finditer(re.escape(zstandard.FRAME_HEADER), packed)]
+    starts = [found.start() for found in re.finditer(re.escape(_FRAME), packed)]
     edges = sorted({*starts, *range(0, len(packed), _STEP), len(packed)})
     for start in starts:  # the same bytes may occur inside a frame, so they do not mark its end
-        frame, rest = zstandard.ZstdDecompressor().decompressobj(), b""
-        with contextlib.suppress(zstandard.ZstdError):  # also raised past the end of a sound frame
+        frame, rest = zstd.ZstdDecompressor(), b""
+        with contextlib.suppress(zstd.ZstdError, EOFError):  # also at a sound frame's end
             for begin, end in pairwise(edges[edges.index(start) :]):
                 *lines, rest = (rest + frame.decompress(packed[begin:end])).split(b"\n")
                 yield from lines
@@ -157,11 +158,11 @@ class Journal:
         packed = self.folder / PACKED_FILE
         frames = io.BytesIO()
         frames.write(packed.read_bytes() if packed.exists() else b"")
-        with lines.open("rb") as file, zstandard.ZstdCompressor().stream_writer(frames, closefd=False) as out:
+        with lines.open("rb") as file, zstd.ZstdFile(frames, "w") as out:
             for line in file:
                 if line.endswith(b"\n"):
                     out.write(line)
-                    out.flush(zstandard.FLUSH_BLOCK)  # so that a cut loses no line before it
+                    out.flush()  # ends a block, so that a cut loses no line before it
         write_atomically(packed, frames.getvalue())
         lines.unlink()
 

@@ -117,13 +117,13 @@ class Rubric(Form):
         """What the dimensions are called together."""
         return {"sum": "total", "mean": "overall"}.get(self.combine)
 
-    def only(self, names: Container[str]) -> "Rubric":
+    def only(self, names: Container[str]) -> Rubric:
         return self.model_copy(
             update={"dimensions": {k: v for k, v in self.dimensions.items() if k in names}}
         )
 
     @classmethod
-    def read(cls, path: Path) -> "Rubric":
+    def read(cls, path: Path) -> Rubric:
         document = Document.read(path)
         if all(str(key).strip().lower() != "name" for key in document.data):
             document.data["name"] = path.stem

@@ -58,7 +58,7 @@ class Run(Record):
     usage: Usage = Usage()
     made_with: str | None = None  # a digest of Folkmoot's own prompts; None if unknown, or if they changed
     served: dict[str, str] = {}  # a speaking model: what its server first called it
-    earlier: list["Run"] = []  # as it stood before each change of its length
+    earlier: list[Run] = []  # as it stood before each change of its length
 
     @computed_field  # type: ignore[prop-decorator]
     @property

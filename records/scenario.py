@@ -150,7 +150,7 @@ class Scenario(Form):
             return []
         return self.reasoning if persona.reasoning is None else persona.reasoning
 
-    def changes_from(self, earlier: "Scenario") -> dict[str, Any]:
+    def changes_from(self, earlier: Scenario) -> dict[str, Any]:
         """The keys that a user sets and that differ, with their values here."""
         new, old = self.as_data(), earlier.as_data()
         return {key: value for key, value in new.items() if value != old[key] and key not in _RESOLVED}

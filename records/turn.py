@@ -24,7 +24,7 @@ class Recollection(Record):
     source: str | None = None  # the document, or the earlier run's topic
 
     @classmethod
-    def of(cls, turn: "PublicTurn", text: str, kind: Recalled = "point") -> Self:
+    def of(cls, turn: PublicTurn, text: str, kind: Recalled = "point") -> Self:
         return cls(kind=kind, text=text, speaker=turn.speaker, round=turn.round, turn=turn.id)
 
 
@@ -110,7 +110,7 @@ class Turn(Record):
         said = (self.id, self.round, self.speaker, self.kind, self.text)
         return PublicTurn(*said, self.phase, self.trigger, self.failed)
 
-    def revised(self, changes: Mapping[str, Any]) -> "Turn":
+    def revised(self, changes: Mapping[str, Any]) -> Turn:
         """With these keys changed. New words are marked, and lose what was only true of the old ones."""
         turn = Turn.model_validate({**dict(self), **changes})
         if (turn.speaker, turn.text) != (self.speaker, self.text):

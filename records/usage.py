@@ -11,7 +11,7 @@ class Usage(Record):
     output_tokens: int = 0
     cost: float | None = 0.0  # US dollars; None once a call's price is unknown
 
-    def __add__(self, other: "Usage", sign: int = 1) -> "Usage":
+    def __add__(self, other: Usage, sign: int = 1) -> Usage:
         return Usage(
             calls=self.calls + sign * other.calls,
             input_tokens=self.input_tokens + sign * other.input_tokens,
@@ -21,5 +21,5 @@ class Usage(Record):
             cost=None if self.cost is None or other.cost is None else self.cost + sign * other.cost,
         )
 
-    def __sub__(self, other: "Usage") -> "Usage":
+    def __sub__(self, other: Usage) -> Usage:
         return self.__add__(other, -1)

@@ -52,7 +52,7 @@ class Chart:
     name: str  # of its files, and unique in a report
     title: str
     caption: str
-    draw: Callable[["Figure"], None]
+    draw: Callable[[Figure], None]
     dots: Sequence[Slot] = ()  # the run behind each marker of the plot whose gid is "runs"
 
 
@@ -77,13 +77,13 @@ def wrapped(text: str, width: int = LABEL) -> str:
     return fill(label(text, 2 * width - 6), width)
 
 
-def plot_area(figure: "Figure", width: float, height: float) -> "Axes":
+def plot_area(figure: Figure, width: float, height: float) -> Axes:
     """Axes of this many inches. The picture grows around them to hold the labels."""
     figure.set_size_inches(width, height)
     return figure.add_axes((0, 0, 1, 1))
 
 
-def name_rows(axes: "Axes", names: Sequence[str]) -> None:
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """Plain text, from the top down: a tick for each would take several times as long."""
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_yticks([])
@@ -98,9 +98,7 @@ def name_rows(axes: "Axes", names: Sequence[str]) -> None:
         )
 
 
-def key_below(
-    axes: "Axes", inches: float, columns: int, handles: Sequence[Any], names: Sequence[str]
-) -> None:
+def key_below(axes: Axes, inches: float, columns: int, handles: Sequence[Any], names: Sequence[str]) -> None:
     drop = inches * axes.figure.dpi / axes.bbox.height
     spacing: dict[str, Any] = {"handletextpad": 0.3, "columnspacing": 1, "borderaxespad": 0, "borderpad": 0}
     axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, -drop), ncols=columns, **spacing)
@@ -144,7 +142,7 @@ def chart_files(chart: Chart, formats: Sequence[str], source: str) -> tuple[dict
 
 
 @contextmanager
-def _drawn(chart: Chart) -> Iterator["Figure"]:
+def _drawn(chart: Chart) -> Iterator[Figure]:
     """A figure in our style whatever the user's is, which is theirs again afterwards."""
     import matplotlib
     from matplotlib.backends.backend_svg import FigureCanvasSVG
@@ -159,7 +157,7 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
         yield figure
 
 
-def _saved(figure: "Figure", kind: str) -> bytes:
+def _saved(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
     box = figure.get_tightbbox().padded(0.06)  # "tight" would draw everything twice
     figure.savefig(file, format=kind, dpi=300, bbox_inches=box, metadata=_NO_DATES[kind])

@@ -61,7 +61,7 @@ def flow_chart(
 
 
 def _draw(
-    cells: Sequence[Score], speakers: list[str], rounds: list[int], themes: Sequence[str], figure: "Figure"
+    cells: Sequence[Score], speakers: list[str], rounds: list[int], themes: Sequence[str], figure: Figure
 ) -> None:
     from matplotlib.collections import LineCollection
 

@@ -82,7 +82,7 @@ def render_pair(runs: Sequence[Run], names: Sequence[str], *, public: bool = Fal
     )
 
 
-def render_study(results: "StudyResults", pages: Mapping[str, str] = {}, *, public: bool = False) -> str:
+def render_study(results: StudyResults, pages: Mapping[str, str] = {}, *, public: bool = False) -> str:
     from folkmoot.reports.methods import methods
     from folkmoot.reports.study import StudyView
     from folkmoot.reports.study_charts import differences, outcome_charts
@@ -104,7 +104,7 @@ def render_study(results: "StudyResults", pages: Mapping[str, str] = {}, *, publ
     )
 
 
-def write_study_report(results: "StudyResults", *, public: bool = False) -> Path:
+def write_study_report(results: StudyResults, *, public: bool = False) -> Path:
     pages = {}
     for slot in [] if public else results.record.slots:
         with suppress(InputError):  # it has not begun, or is damaged, as the table says
@@ -115,7 +115,7 @@ def write_study_report(results: "StudyResults", *, public: bool = False) -> Path
     return _write(partial(render_study, results, pages), results.folder, public)
 
 
-def notebook_html(shown: "Run | StudyResults") -> str:
+def notebook_html(shown: Run | StudyResults) -> str:
     """The report in a frame, so that its style leaves the notebook alone."""
     page = escape(render_run(shown) if isinstance(shown, Run) else render_study(shown))
     style = "width:100%;height:44em;border:0"

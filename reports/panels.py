@@ -36,7 +36,7 @@ _SHARES = {
 
 
 class Headline(NamedTuple):
-    panel: "Panel"
+    panel: Panel
     score: Score
     name: str
     meaning: str

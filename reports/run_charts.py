@@ -69,7 +69,7 @@ def _only(shown: int, of: int) -> str:
     return f" The {shown} most active of {of:,} speakers are shown." if of > shown else ""
 
 
-def _dqi(panels: Sequence[Panel], figure: "Figure") -> None:
+def _dqi(panels: Sequence[Panel], figure: Figure) -> None:
     names = [name for name in panels[0].scales if name != "total"]
     axes = plot_area(figure, 3.6, len(names) * (0.14 + 0.17 * len(panels)))
     thick, handles = 0.66 / len(panels), []
@@ -87,7 +87,7 @@ def _dqi(panels: Sequence[Panel], figure: "Figure") -> None:
         key_below(axes, 0.3, 1, handles, [label(str(panel.judging.model), 50) for panel in panels])
 
 
-def _floor(shares: dict[str, float], seats: dict[str, int], figure: "Figure") -> None:
+def _floor(shares: dict[str, float], seats: dict[str, int], figure: Figure) -> None:
     names = sorted(shares, key=lambda name: -shares[name])[:MOST_BARS]
     axes = plot_area(figure, 3.7, len(names) * (0.28 if len(names) <= 12 else 0.19))
     values = [shares[name] for name in names]
@@ -101,7 +101,7 @@ def _floor(shares: dict[str, float], seats: dict[str, int], figure: "Figure") ->
     axes.set(xlim=(0, values[0] * 1.16), xticks=[], frame_on=False)
 
 
-def _novelty(novelty: dict[int, float], figure: "Figure") -> None:
+def _novelty(novelty: dict[int, float], figure: Figure) -> None:
     axes = plot_area(figure, 4.5, 1.5)
     few = len(novelty) <= 30
     style = {"marker": "o", "markersize": 5, "linewidth": 1.6} if few else {"linewidth": 0.7}
@@ -112,7 +112,7 @@ def _novelty(novelty: dict[int, float], figure: "Figure") -> None:
     axes.grid(axis="y")
 
 
-def _answers(answers: Sequence[Score], names: list[str], figure: "Figure") -> None:
+def _answers(answers: Sequence[Score], names: list[str], figure: Figure) -> None:
     from matplotlib.colors import LinearSegmentedColormap
 
     size, seats = len(names), {name: seat for seat, name in enumerate(names)}

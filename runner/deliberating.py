@@ -41,7 +41,7 @@ def deliberate(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
-    graph: "OwnGraph | None" = None,
+    graph: OwnGraph | None = None,
     **changes: Any,
 ) -> SavedRun:
     """Run a scenario, judge it and save it, or go on with it if its folder holds part of it.
@@ -62,7 +62,7 @@ async def adeliberate(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
-    graph: "OwnGraph | None" = None,
+    graph: OwnGraph | None = None,
     **changes: Any,
 ) -> SavedRun:
     """The async twin of `deliberate`."""
@@ -87,12 +87,10 @@ def each_new_turn(current: OpenRun, on_turn: OnTurn | None) -> OnState | None:
 
 @dataclass(frozen=True)
 class Deliberating(Work):
-    graph: "Graph | None" = None  # a user's own
+    graph: Graph | None = None  # a user's own
 
     @classmethod
-    def of(
-        cls, set_up: Callable[..., Setup], graph: "OwnGraph | None", changes: list[Change]
-    ) -> "Deliberating":
+    def of(cls, set_up: Callable[..., Setup], graph: OwnGraph | None, changes: list[Change]) -> Deliberating:
         """`set_up` gets the keywords that the graph was built with, and then the changes."""
         compiled: Any = graph.compile() if graph and hasattr(graph, "compile") else graph
         built_with = getattr(compiled.builder, "changes", ()) if compiled else ()
@@ -159,7 +157,7 @@ class Deliberating(Work):
                 run.decision = saved.decision.model_copy(update={"after_turn": next_id(saved.turns) - 1})
         return run
 
-    def start(self, run: Run) -> tuple["Graph", State]:
+    def start(self, run: Run) -> tuple[Graph, State]:
         from folkmoot.graphs.deliberation import builder_for, graph
 
         if run.decision and run.decision.outdated:

@@ -62,7 +62,7 @@ class Driver:
         self,
         current: OpenRun,
         on_state: OnState | None = None,
-        limits: "Limits | None" = None,
+        limits: Limits | None = None,
         unwatched: bool = False,
     ) -> None:
         from langgraph.checkpoint.memory import InMemorySaver
@@ -114,7 +114,7 @@ class Driver:
             to="You", heard=[], text=text, place=f"interrupt/{turns}/{self._own_questions[turns]}"
         )
 
-    async def _run_graph(self) -> "Interrupt | None":
+    async def _run_graph(self) -> Interrupt | None:
         from langchain_core.runnables.config import var_child_runnable_config
 
         current, pauses = self._current, list["Interrupt"]()

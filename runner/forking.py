@@ -32,7 +32,7 @@ def fork(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
-    graph: "OwnGraph | None" = None,
+    graph: OwnGraph | None = None,
     **changes: Any,
 ) -> SavedRun:
     """Keep a run's turns up to the id `at`, and go on from there. The run itself is left as it is.
@@ -52,7 +52,7 @@ async def afork(
     out: str | Path | None = None,
     on_turn: OnTurn | None = None,
     ask: Ask = ask_at_the_keyboard,
-    graph: "OwnGraph | None" = None,
+    graph: OwnGraph | None = None,
     **changes: Any,
 ) -> SavedRun:
     """The async twin of `fork`."""
@@ -68,7 +68,7 @@ def open_fork(
     edit: Mapping[Any, str] | None,
     out: str | Path | None,
     changes: list[Change],
-    graph: "OwnGraph | None" = None,
+    graph: OwnGraph | None = None,
 ) -> Iterator[OpenRun]:
     point = Document({"fork": run, "at": at, "edit": edit}, "the fork").validate(ForkPoint).opened()
     if out and point.folder and Path(out).expanduser().resolve() == point.folder.resolve():

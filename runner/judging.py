@@ -62,7 +62,7 @@ def _opened(
 
 @dataclass(frozen=True)
 class AddingScores(OnRecord):
-    def start(self, run: Run) -> tuple["Graph", State]:
+    def start(self, run: Run) -> tuple[Graph, State]:
         from folkmoot.graphs.judging import graph
 
         return graph, {"run": run, "prepared": self.setup.scenario}

@@ -64,7 +64,7 @@ def _opened(
 class Reflecting(OnRecord):
     blank: Reflection  # before anything is said
 
-    def start(self, run: Run) -> tuple["Graph", State]:
+    def start(self, run: Run) -> tuple[Graph, State]:
         from folkmoot.graphs.reflection import graph
 
         return graph, {"run": run, "prepared": [self.setup.scenario, self.blank]}

@@ -15,7 +15,7 @@ class SavedRun(Run):
     folder: Path = Field(default=Path(), exclude=True)
 
     @classmethod
-    def of(cls, run: Run, folder: Path) -> "SavedRun":
+    def of(cls, run: Run, folder: Path) -> SavedRun:
         return cls(**dict(run) | {"folder": folder})
 
     def _repr_html_(self) -> str:

@@ -54,7 +54,7 @@ class Work(ABC):
         return saved
 
     @abstractmethod
-    def start(self, run: Run) -> tuple["Graph", State]:
+    def start(self, run: Run) -> tuple[Graph, State]:
         """The graph, and its input."""
 
     @abstractmethod

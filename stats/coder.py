@@ -131,7 +131,7 @@ class Coder(Record):
 
 
 def choose(chances: Floats, bars: ArrayLike, stakes: ArrayLike) -> Codes:
-    return np.asarray((np.subtract(chances, bars) * stakes).argmax(axis=1))
+    return np.asarray(((chances - np.asarray(bars)) * stakes).argmax(axis=1))
 
 
 def log_lengths(texts: Sequence[str]) -> Floats:

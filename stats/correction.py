@@ -8,7 +8,7 @@ CORRECTED = " (corrected by people)"  # after the name of a score
 FEWEST_CODES = 10  # in a condition
 
 
-def corrected(judge: "Series[float]", people: "Series[float]", condition: "Series[str]") -> "Series[float]":
+def corrected(judge: Series[float], people: Series[float], condition: Series[str]) -> Series[float]:
     """Values whose mean in a condition estimates the one that people would give to all its scored rows."""
     people = people.where(judge.notna())
     scored, coded = (side.groupby(condition).transform("count") for side in (judge, people))

@@ -66,7 +66,7 @@ class Design:
     def scores(self, name: str) -> Floats:
         try:
             scores = column(self.frame, name).astype("Float64").to_numpy(dtype=float, na_value=np.nan)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(f"The column '{name}' holds something other than numbers.") from None
         return np.where(np.isfinite(scores), scores, np.nan)
 
@@ -77,10 +77,10 @@ class Design:
         place = np.ravel_multi_index((self.unit[scored], self.cell[scored]), shape)
         counts = np.bincount(place, minlength=shape[0] * shape[1])
         sums = np.bincount(place, scores[scored], minlength=len(counts))
-        return (sums / np.where(counts, counts, np.nan)).reshape(shape)
+        return np.asarray(sums / np.where(counts, counts, np.nan)).reshape(shape)
 
 
-def column(frame: pd.DataFrame, name: str) -> "pd.Series[float]":
+def column(frame: pd.DataFrame, name: str) -> pd.Series[float]:
     if name not in frame.columns:
         raise InputError(f"There is no column '{name}'. {suggest(name, map(str, frame.columns))}")
     return frame[name]

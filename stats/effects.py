@@ -121,4 +121,4 @@ def _basis(columns: Floats) -> Floats:
 
 def _apart_from(known: Floats, columns: Floats) -> Floats:
     basis = _basis(known)
-    return columns - basis @ (basis.T @ columns)
+    return np.asarray(columns - basis @ (basis.T @ columns))

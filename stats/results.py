@@ -94,23 +94,23 @@ class StudyResults:
         write_table(self.folder / SCORES_FILE, self._columns, self._rows())
 
     @cached_property
-    def runs(self) -> "pd.DataFrame":
+    def runs(self) -> pd.DataFrame:
         """A row a run, failed and unfinished ones too, as in `scores.csv`."""
         numbers = dict.fromkeys([*self.score_names, *ALONGSIDE, "cost"], float)
         return _frame(self._rows(), self._columns).astype(numbers)
 
     @cached_property
-    def turns(self) -> "pd.DataFrame":
+    def turns(self) -> pd.DataFrame:
         """A row a turn."""
         return self._details("turns", _OF_A_TURN)
 
     @cached_property
-    def scores(self) -> "pd.DataFrame":
+    def scores(self) -> pd.DataFrame:
         """A row a score, with its reason: those of speakers, rounds and turns too."""
         return self._details("scores", _OF_A_SCORE)
 
     @cached_property
-    def comparison(self) -> "StudyComparison | None":
+    def comparison(self) -> StudyComparison | None:
         """The conditions compared on every score. None where there is no score."""
         if not self.score_names:
             return None
@@ -166,7 +166,7 @@ class StudyResults:
                 ),
             ]
 
-    def _details(self, part: str, keys: tuple[str, ...]) -> "pd.DataFrame":
+    def _details(self, part: str, keys: tuple[str, ...]) -> pd.DataFrame:
         rows = (
             [*self._place(slot), slot.run, True, *(getattr(item, key) for key in keys)]
             for slot, run in self.read_runs()
@@ -177,7 +177,7 @@ class StudyResults:
         return _frame(rows, [*self._design, "run", "simulated", *own])
 
 
-def _frame(rows: Iterator[list[Any]], columns: list[str]) -> "pd.DataFrame":
+def _frame(rows: Iterator[list[Any]], columns: list[str]) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(rows, columns=columns)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from folkmoot.config.scenarios import Setup
 from folkmoot.nodes.judges.identity import Identity, identity_of
@@ -14,8 +14,6 @@ from folkmoot.records.run import Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.study import Slot
 from folkmoot.studies.work import StudyDeliberation, StudyWork
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -94,7 +92,7 @@ def folder_name(parts: list[str], identity: object) -> str:
     return "_".join(filter(None, ["_".join(filter(None, slugs))[:80], digest(identity)[:8]]))
 
 
-def seating(names: list[T], replicate: int) -> list[T]:
+def seating[T](names: list[T], replicate: int) -> list[T]:
     """A row of a Williams square. Over its rows, each has every seat, and follows every other, equally often.
 
     It has as many rows as names, or twice as many for an odd number. The first is the order given.

@@ -20,7 +20,7 @@ JOINING = 60  # and then for a first worker
 
 
 @asynccontextmanager
-async def cluster_workers(address: str) -> AsyncIterator[list["ClusterWorker"]]:
+async def cluster_workers(address: str) -> AsyncIterator[list[ClusterWorker]]:
     """A seat for each worker that the cluster now has."""
     try:
         from distributed import Client
@@ -76,7 +76,7 @@ class ClusterWorker:
             ], Usage()
         except ImportError as error:
             raise FolkmootError(f"A worker lacks a module ({error}). Install it there too.") from None
-        except (FutureCancelledError, OSError):
+        except FutureCancelledError, OSError:
             raise FolkmootError("The cluster was lost. The same command goes on.") from None
         finally:
             task.release()

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from folkmoot.models.errors import BudgetSpent
 from folkmoot.models.limits import Limits, cap_met
@@ -15,8 +14,6 @@ from folkmoot.records.study import CASTS
 from folkmoot.records.usage import Usage
 from folkmoot.studies.jobs import Done, Job, Worker
 from folkmoot.studies.ledger import Ledger
-
-T = TypeVar("T")
 
 MOST_FAILURES_UNANSWERED = 20  # runs, while the study has never had an answer to a call
 
@@ -77,14 +74,14 @@ class Dispatcher:
                 ready.append((cell, number))
         await self._finish(workers, ready, lambda run: ledger.job(*run))
 
-    async def _finish(
+    async def _finish[T](
         self, workers: Sequence[Worker], left: list[T], make: Callable[[T], Job | None]
     ) -> None:
         """Each worker spends its own share of the budget. What they leave is shared out again."""
         while left:
             left = await self._share_out(workers, left, make)
 
-    async def _share_out(
+    async def _share_out[T](
         self, workers: Sequence[Worker], left: list[T], make: Callable[[T], Job | None]
     ) -> list[T]:
         shares = self._shares(min(len(workers), len(left)))

@@ -52,7 +52,7 @@ class Ledger:
             )
 
     @classmethod
-    def find(cls, plan: StudyPlan, out: str | Path | None) -> "Ledger":
+    def find(cls, plan: StudyPlan, out: str | Path | None) -> Ledger:
         """Without `out`, the first of runs/NAME, runs/NAME-2 and so on that is this study's, or is new."""
         if out:
             return cls(plan, Path(out))

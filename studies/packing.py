@@ -4,10 +4,9 @@ import json
 import os
 import re
 import shutil
+from compression import zstd
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import zstandard
 
 from folkmoot.config.scenarios import VERSION
 from folkmoot.models.faults import redact
@@ -52,7 +51,7 @@ def pack(folder: Path, out: Path) -> list[str]:
         scenario = (run := Run.read(source)).scenario
         write_atomically(target / RUN_FILE, clean_json(run.model_dump_json(indent=1)))
         calls = "".join(f"{clean_json(call.model_dump_json())}\n" for call in read_journal(source))
-        write_atomically(target / PACKED_FILE, zstandard.compress(calls.encode()))
+        write_atomically(target / PACKED_FILE, zstd.compress(calls.encode()))
         real = [p.human for p in scenario.cast] + [t.human for t in run.turns] + [bool(run.imported_from)]
         if any(real) or scenario.moderator.name == "human" or not all(r.rater for r in run.reflections):
             cautions.add("It holds real people's words. Share it only as they have agreed.")

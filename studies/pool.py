@@ -16,7 +16,7 @@ _LENGTH = 8  # bytes, before each answer
 
 
 @asynccontextmanager
-async def worker_processes(count: int) -> AsyncIterator[list["WorkerProcess"]]:
+async def worker_processes(count: int) -> AsyncIterator[list[WorkerProcess]]:
     workers = [WorkerProcess() for _ in range(count)]
     try:
         yield workers

@@ -73,7 +73,7 @@ def command(
                 print_agreement(result)
 
 
-def _two_columns(sources: list[Path], columns: str, group: str | None, seed: int) -> "Agreement":
+def _two_columns(sources: list[Path], columns: str, group: str | None, seed: int) -> Agreement:
     from folkmoot.records.tables import read_table
 
     if len(sources) > 1 or sources[0].is_dir() or sources[0].suffix == ".json":
@@ -92,7 +92,7 @@ def _two_columns(sources: list[Path], columns: str, group: str | None, seed: int
     return agree(codes(table, first), codes(table, second), (first, second), groups, seed)
 
 
-def print_agreement(agreement: "Agreement") -> None:
+def print_agreement(agreement: Agreement) -> None:
     from folkmoot.stats.layout import agreement_tables
 
     for table in agreement_tables(agreement):

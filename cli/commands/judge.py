@@ -46,7 +46,7 @@ def command(
     from folkmoot.runner.judging import AddingScores, add_codes
     from folkmoot.runner.open_run import open_run
 
-    async def one(record: "tuple[Setup, Run, Path]") -> list[str]:
+    async def one(record: tuple[Setup, Run, Path]) -> list[str]:
         setup, run, folder = record
         asked = [choice.name for choice in setup.scenario.judges]
         heard = [identity_of(choice, setup.scenario, setup.objects).name for choice in setup.scenario.judges]

@@ -20,7 +20,7 @@ class ChatCompatible(ChatOpenAI):
             raise diagnose_response(status, json.dumps({"error": error}), {})
         try:
             (message := body["choices"][0]["message"])["role"] = "assistant"
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise Fault("passing", "the answer holds no completion") from None
         if body["choices"][0].get("error"):
             body["choices"][0]["finish_reason"] = "error"

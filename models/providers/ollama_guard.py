@@ -15,7 +15,7 @@ class NeverCut(httpx.Auth):
     requires_response_body = True
     _version_checked = False
 
-    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
+    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response]:
         headers = {name: value for name, value in request.headers.items() if name != "content-length"}
         if not self._version_checked:
             url = str(request.url).replace("/api/chat", "/api/version")

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from folkmoot.engine.context import Engine
 from folkmoot.engine.participants import ModelParticipant, Participant, each_of, participant_for
@@ -15,8 +15,6 @@ from folkmoot.records.base import derive_seed
 from folkmoot.records.decision import Statement
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.turn import Turn
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,10 +47,10 @@ class DecisionContext:
         # With the length, so that people are asked afresh once a run has been extended.
         return f"decision/{len(self.turns)}"
 
-    def shuffled(self, items: Sequence[T], purpose: str) -> list[T]:
+    def shuffled[T](self, items: Sequence[T], purpose: str) -> list[T]:
         return Random(derive_seed(self.scenario.seed, f"shuffle/{purpose}")).sample(items, len(items))
 
-    async def ask_each(self, ask: Callable[[TurnContext], Awaitable[T]]) -> dict[str, T | Failed]:
+    async def ask_each[T](self, ask: Callable[[TurnContext], Awaitable[T]]) -> dict[str, T | Failed]:
         """Each member's answer, or why there is none."""
 
         async def answer(member: Participant) -> T | Failed:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
@@ -21,9 +21,6 @@ from folkmoot.records.score import Judging
 
 if TYPE_CHECKING:
     from folkmoot.memory.embedder import Embedder
-
-M = TypeVar("M", bound=BaseModel)
-T = TypeVar("T")
 
 
 class Case:
@@ -44,10 +41,10 @@ class Case:
         self._qualify: Callable[[], Awaitable[JudgeModel]] | None = None
 
     @property
-    def embedder(self) -> "Embedder":
+    def embedder(self) -> Embedder:
         return self.engine.context.embedder
 
-    async def ask(self, task: str, schema: type[M], max_tokens: int = 400) -> list[M]:
+    async def ask[M: BaseModel](self, task: str, schema: type[M], max_tokens: int = 400) -> list[M]:
         """The model's answer for each part of the blinded transcript, which mostly has one."""
         judge_model = await self.qualified()
         found = await self.read(lambda part: judge_model.ask(part, task, schema, "ask", max_tokens))
@@ -78,7 +75,7 @@ class Case:
         self.judging.read_from = sorted(self._read_from)
         return self.judging.unfit.keys() == expected.keys()
 
-    async def read(
+    async def read[T](
         self, read: Callable[[Part], Awaitable[T]], parts: Sequence[Part] | None = None
     ) -> list[tuple[Part, T]]:
         """What `read` finds in each part of the transcript, or of some of its `parts`."""

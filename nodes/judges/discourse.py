@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import count
-from typing import Literal, TypeVar, get_args
+from typing import Literal, get_args
 
 from pydantic import BaseModel, create_model
 
@@ -18,8 +18,6 @@ from folkmoot.nodes.judges.samples import Samples, sampled
 from folkmoot.records.rubric import Pair, Rubric
 from folkmoot.records.score import Score
 from folkmoot.records.text import sentences
-
-M = TypeVar("M", bound=BaseModel)
 
 RUBRIC = bundled("discourse")
 PART = 8000  # tokens: a part is sent again with each batch
@@ -120,7 +118,7 @@ async def _code(judge_model: JudgeModel, part: Part) -> list[Coded]:
     return list(coded.values())
 
 
-async def _in_batches(
+async def _in_batches[M: BaseModel](
     judge_model: JudgeModel,
     part: Part,
     step: str,

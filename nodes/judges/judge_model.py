@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, create_model, model_validator
 
@@ -19,7 +19,6 @@ from folkmoot.records.base import digest
 from folkmoot.records.language import language_name
 from folkmoot.records.scenario import Sampling
 
-M = TypeVar("M", bound=BaseModel)
 Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _drafts: ContextVar[list[Any]] = ContextVar("drafts")  # the answers to one call, before validation
@@ -61,7 +60,7 @@ class JudgeModel:
             {"role": "user", "content": f"{transcript}\n\n{task}".lstrip()},
         ]
 
-    async def ask(self, part: Part, task: str, schema: type[M], step: str, tokens: int) -> M:
+    async def ask[M: BaseModel](self, part: Part, task: str, schema: type[M], step: str, tokens: int) -> M:
         """Raises NoAnswer with the reason, also where the run's cap has been reached."""
         with self._permitted():
             return await self.engine.caller.ask(
@@ -102,7 +101,7 @@ class JudgeModel:
         except CapReached as reached:
             raise Barred(str(reached)) from None
 
-    async def ask_each(
+    async def ask_each[M: BaseModel](
         self, part: Part, task: str, schemas: Mapping[str, type[M]], step: str, tokens_each: int
     ) -> dict[str, M | str]:
         """One call for several answers. One that stays invalid is its fault, in words; the others stand."""

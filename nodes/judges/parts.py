@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from folkmoot.engine.shrinking import or_shorter
 from folkmoot.engine.together import together
@@ -10,7 +9,6 @@ from folkmoot.models.environment import context_tokens, number
 from folkmoot.models.providers.catalogue import provider_of
 from folkmoot.nodes.judges.blinding import Line
 
-T = TypeVar("T")
 Part = Sequence[Line]
 
 HOSTED_CONTEXT = 64_000
@@ -56,7 +54,7 @@ def _pieces(line: Line, room: int) -> Iterator[Line]:
         yield from _pieces(replace(line, text=text.strip()), room)
 
 
-async def in_parts(parts: Sequence[Part], read: Callable[[Part], Awaitable[T]]) -> list[tuple[Part, T]]:
+async def in_parts[T](parts: Sequence[Part], read: Callable[[Part], Awaitable[T]]) -> list[tuple[Part, T]]:
     """Each part with what was read in it. One that the server finds too long is divided, and read again."""
 
     async def whole(part: Part) -> list[tuple[Part, T]]:
@@ -83,6 +81,6 @@ def spread_over(lines: Part, room: int) -> Part:
     return pieces[:: -(-tokens_of(pieces) // room)]
 
 
-async def shrinking(room: int, read: Callable[[int], Awaitable[T]]) -> T:
+async def shrinking[T](room: int, read: Callable[[int], Awaitable[T]]) -> T:
     """For a prompt made of excerpts: `read` gets less room each time the server finds it too long."""
     return await or_shorter(read(room), room, SHORTEST, lambda less: shrinking(less, read))

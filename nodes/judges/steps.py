@@ -3,10 +3,9 @@
 import asyncio
 import operator
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from langgraph.runtime import Runtime
-from typing_extensions import TypedDict
 
 from folkmoot.config.forms import JudgeSettings, as_changes
 from folkmoot.config.judging import set_up_judging

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from folkmoot.engine.turn_context import Action, Draft, TurnContext
 from folkmoot.records.turn import PublicTurn
 
-M = TypeVar("M", bound=BaseModel)
 Line = Annotated[str, Field(min_length=1)]
 
 
@@ -51,7 +50,7 @@ class Mind:
         """Have the speaker's model think in free text. It sees what it would see when speaking."""
         return (await self._context.model.say(self._in_mind(task), next(self._steps))).text
 
-    async def ask(
+    async def ask[M: BaseModel](
         self, task: str, schema: type[M], *, check: Callable[[M], Any] | None = None, max_tokens: int = 400
     ) -> M:
         """As `say`, for a typed answer. `check` raises ValueError to have it asked for again."""

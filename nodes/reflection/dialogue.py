@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -19,9 +19,6 @@ from folkmoot.records.errors import FolkmootError
 from folkmoot.records.reflection import CONTENTION, Exchange, Reflection
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.score import Judging, Score
-
-T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
 
 RUBRIC = bundled("reflection")
 DONE = "done"
@@ -70,7 +67,7 @@ async def with_answer(reader: TranscriptReader, reflection: Reflection) -> Refle
     return reflection.model_copy(update={"exchanges": [*earlier, exchange]})
 
 
-async def _ask(
+async def _ask[M: BaseModel](
     reader: TranscriptReader, reflection: Reflection, what: str, schema: type[M], number: int
 ) -> M:
     model = reader.judge_model(reflection, rater=what == "answer")
@@ -143,7 +140,7 @@ def _own_rating(reader: TranscriptReader, reflection: Reflection, rubric: Rubric
     return Score(judge=rubric.name, dimension=name, subject=reflection.speaker, value=value, reason=reason)
 
 
-def _ask_speaker(
+def _ask_speaker[T](
     reader: TranscriptReader, reflection: Reflection, step: str, text: str, read: Callable[[str], T]
 ) -> T:
     # An answer belongs to the dialogue that led to it, and must not be replayed in another.
@@ -158,7 +155,7 @@ def _not_empty(typed: str) -> str:
     return typed
 
 
-async def _about_speaker(
+async def _about_speaker[T](
     reader: TranscriptReader,
     judge_model: JudgeModel,
     reflection: Reflection,

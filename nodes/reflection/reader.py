@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TypeVar
 
 from folkmoot.engine.context import Engine
 from folkmoot.nodes.judges.blinding import Blinded, Line
@@ -13,8 +12,6 @@ from folkmoot.nodes.judges.judge_model import JudgeModel
 from folkmoot.nodes.judges.parts import Part, room_for, shrinking, spread_over, tokens_of
 from folkmoot.records.reflection import Reflection
 from folkmoot.records.run import Run
-
-T = TypeVar("T")
 
 ROOM = 6000  # tokens of transcript at most: the map and the dialogue need room too
 PASSAGES_A_QUERY = 12
@@ -44,7 +41,7 @@ class TranscriptReader:
     def numbers(self, ids: Sequence[int]) -> list[int]:
         return [self._numbers[turn] for turn in ids]
 
-    async def read(
+    async def read[T](
         self, judge_model: JudgeModel, queries: Mapping[str, str | None], read: Callable[[Part], Awaitable[T]]
     ) -> T:
         """What `read` makes of the transcript. `queries` say what to recall of a long one, and by whom."""

@@ -2,11 +2,11 @@ import re
 import shlex
 import shutil
 import zipfile
+from compression import zstd
 from importlib import import_module
 from pathlib import Path
 
 import pytest
-import zstandard
 
 from folkmoot import Run, deliberate, import_transcript, run_study
 from folkmoot.records.study import StudyRecord
@@ -25,9 +25,7 @@ def opened(file):
     """Each file of a package as text, its journals unpacked."""
     with zipfile.ZipFile(file) as package:
         files = {name: package.read(name) for name in package.namelist() if not name.endswith("/")}
-    return {
-        n: (zstandard.decompress(raw) if n.endswith(".zst") else raw).decode() for n, raw in files.items()
-    }
+    return {n: (zstd.decompress(raw) if n.endswith(".zst") else raw).decode() for n, raw in files.items()}
 
 
 def rebuild(cli, file, monkeypatch):
