@@ -1,5 +1,7 @@
 """A user's own Python objects. A scenario holds names alone, so each object is given one and kept here."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the lazy imports
+
 import hashlib
 import inspect
 import re

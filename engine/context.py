@@ -1,5 +1,7 @@
 """A run's services, and the engine that joins them to the scenario that the state holds."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the lazy imports
+
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,5 +1,7 @@
 """The moderator's seam: a policy gets a `Table` and returns a `Move`."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the lazy imports
+
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress

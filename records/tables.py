@@ -195,7 +195,7 @@ def _more_header_rows(header: list[str], body: list[Row]) -> int:
         if numeric and _QUALTRICS_NAME.fullmatch(name) and not (is_missing(cell) or cell[0].isdigit()):
             over_numbers.add(cell)
     asking = [2 * sum("?" in cell for cell in cells) > len(header) for cells in (first, *rest)]
-    return int(len(over_numbers) > 1 or (asking[0] and not any(asking[1:])))
+    return int(len(over_numbers) > 1 or (len(header) > 1 and asking[0] and not any(asking[1:])))
 
 
 def _is_total(row: Row) -> bool:
@@ -217,4 +217,4 @@ def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and grids.FORMULA.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and grids.FORMULA.match(cell) and not _readings(cell) else cell

@@ -20,6 +20,7 @@ _BETWEEN_SENTENCES = re.compile(
 )
 SHORTEST_QUOTE = 3  # words
 _MOST_ADDED = 400  # characters on either side of a quote, since some transcripts have no full stops
+_SURE_END = re.compile(r"""(?:[^\W\d]{4}\.|[!?])["'”’)]?(?=\s)|[。！？]""")  # not "No.", "z. B." or "3."
 LONGEST_ANSWER = 100  # characters
 _NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d{1,99}/[1-9]\d{0,99}|\d{0,99}\.?\d{1,99})")
 _IDLE = re.compile(r"(?<=\d),(?=\d{3}\b)|\b(?:an?|the) (?=.)|['’$€£]")
@@ -33,19 +34,18 @@ def words(text: str) -> list[str]:
 
 def sentences_with(text: str, quote: str) -> str | None:
     """The sentences of a text that hold a quote word for word. Words that are cut loose can mislead."""
-    start, end, fragments = -1, 0, [words(each) for each in re.split(r"…|\.{3}", quote)]
-    if sum(map(len, fragments)) < min(SHORTEST_QUOTE, len(words(text)) or 1):
-        return None
-    for fragment in filter(None, fragments):
+    start, end, edge = -1, 0, rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    for fragment in filter(None, map(_WORD.findall, re.split(r"…|\.{3}", quote))):
         pattern = r"[\W_]*".join(re.sub("['’]", "['’]", word) for word in fragment)
-        if not (
-            found := re.compile(rf"(?<!{_LETTER}){pattern}(?!{_LETTER})", re.IGNORECASE).search(text, end)
-        ):
+        found = re.compile(f"{edge}{pattern}{edge}", re.IGNORECASE).search(text, end)
+        if not found or len(fragment) < min(SHORTEST_QUOTE, len(words(text))):
             return None
         start, end = start if start >= 0 else found.start(), found.end()
-    breaks = [each.span() for each in _BETWEEN_SENTENCES.finditer(text)]
-    first = max([0, *(after for _, after in breaks if after <= start)])
-    last = min([len(text), *(before for before, _ in breaks if before >= end)])
+    if start < 0:
+        return None
+    breaks = [each.end() for each in _SURE_END.finditer(text)]
+    first = max([0, *(at for at in breaks if at <= start)])
+    last = min([len(text), *(at for at in breaks if at >= end)])
     return text[
         first if start - first < _MOST_ADDED else start : last if last - end < _MOST_ADDED else end
     ].strip()

@@ -41,6 +41,8 @@ def about_the_minutes(run: Run) -> str:
         judging := next((each for each in reversed(taken) if each.minutes), taken[-1] if taken else None)
     ):
         return ""
+    if judging.check == "failed":
+        return f"No minutes were taken. {judging.note}"
     spoke = dict.fromkeys(turn.speaker for turn in run.turns if turn.kind == "speech")
     quoted = {name for item in run.minutes for name in item.speakers}
     missed = [name for name in spoke if name not in quoted]

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from folkmoot.presets.catalogue import FOLDER
+from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.score import Judging, Score
 from folkmoot.reports.wording import JUDGES, figure, percent, title
@@ -90,7 +92,8 @@ class Panel:
 
     @cached_property
     def scales(self) -> dict[str, tuple[float, float]]:
-        return {score.dimension: score.scale for score in self.scores if score.scale}
+        stated = {score.dimension: score.scale for score in self.scores if score.scale}
+        return stated or _of_a_bundled_rubric(self.judging.judge)
 
     def count_behind(self, score: Score) -> str:
         """For a share that is not of all the speakers."""
@@ -101,6 +104,15 @@ class Panel:
 
     def of(self, dimension: str) -> list[Score]:
         return [score for score in self.scores if score.dimension == dimension]
+
+
+@cache
+def _of_a_bundled_rubric(name: str) -> dict[str, tuple[float, float]]:
+    """Scores stored by 0.1.0 do not state their scales."""
+    if name not in ("dqi", "social"):
+        return {}
+    dimensions = Rubric.read(FOLDER / "rubrics" / f"{name}.yaml").dimensions
+    return {key: each.scale for key, each in dimensions.items()} | {"total": (0, 15)}
 
 
 def panels_of(run: Run) -> list[Panel]:

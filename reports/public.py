@@ -9,7 +9,7 @@ from folkmoot.records.decision import INVALID, Ballot, Decision, Statement
 from folkmoot.records.persona import Persona
 from folkmoot.records.run import Amendment, Parent, Run
 from folkmoot.records.scenario import Scenario
-from folkmoot.records.score import Judging, Score
+from folkmoot.records.score import INAPPLICABLE, Judging, Score
 from folkmoot.records.turn import Turn
 
 WITHHELD = "The reason is left out of the public report."
@@ -120,8 +120,8 @@ def _tells_of_a_card(score: Score) -> bool:
 
 def _score(score: Score, unsighted: bool) -> Score:
     shown = score.model_dump(include=_OF_A_SCORE | ({"label", "turns"} if unsighted else set()))
-    # Why a score is missing may be a server's or the system's own message.
-    explained = unsighted and not score.missing
+    # Why a score is missing may be a server's own message, and why it does not apply may be a nudge.
+    explained = unsighted and not score.missing and score.label != INAPPLICABLE
     return Score(**shown, reason=score.reason if explained else WITHHELD, model=_model(score.model))
 
 

@@ -1,5 +1,7 @@
 """Running one deliberation in its folder."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the lazy imports
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass

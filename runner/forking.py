@@ -1,5 +1,7 @@
 """Going on from a turn of a saved run, in another folder."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the lazy imports
+
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path

@@ -12,6 +12,7 @@ from folkmoot.records.files import write_atomically
 from folkmoot.records.journal import Journal, OtherWork
 from folkmoot.records.run import RUN_FILE, Rebuildable, Run, has_journal
 from folkmoot.records.text import counted
+from folkmoot.reports.minutes import minutes_markdown
 from folkmoot.reports.wording import superseded
 from folkmoot.runner.folder import locked
 from folkmoot.runner.saved import SavedRun
@@ -48,6 +49,7 @@ def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenR
         saved, damaged = saved_in(folder)
         if saved is None and (folder / "report.html").exists() and not has_journal(folder):
             raise InputError(f"{folder} holds a report that is not a run's. Use another --out.")
+        before = minutes_markdown(saved) if saved and saved.minutes else ""
         current = OpenRun(folder, work, work.take_up(saved, folder), Journal(folder))
         current.journal.rebuilding = damaged is not None
         if lost := current.journal.make_up((saved or current.run).usage):
@@ -67,20 +69,29 @@ def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenR
         finally:
             if not untouched:
                 _close(current, report)
+                _renew_minutes(folder / MINUTES_FILE, before, current.run)
 
 
 def _close(current: OpenRun, report: bool) -> None:
     current.save()
     current.journal.pack()
-    if current.run.minutes:
-        from folkmoot.reports.minutes import minutes_markdown
-
-        write_atomically(current.folder / MINUTES_FILE, minutes_markdown(current.run))
     worth_one = report and (current.run.turns or current.run.status == "complete")
     if worth_one or any(current.folder.glob("report*.html")):
         from folkmoot.reports.html import write_report
 
         write_report(current.run, current.folder)
+
+
+def _renew_minutes(file: Path, before: str, run: Run) -> None:
+    """The file follows the record, but a person's corrections to it are kept."""
+    now = minutes_markdown(run) if run.minutes else ""
+    if now != before and file.exists():
+        if (held := file.read_bytes()) not in (before.encode(), now.encode()):
+            write_atomically(kept := file.with_stem(f"minutes-edited-{crc32(held):08x}"), held)
+            _warn(f"The minutes have changed. Your edited copy is kept as {kept}.")
+        file.unlink()
+    if now and not file.exists():
+        write_atomically(file, now)
 
 
 def saved_in(folder: Path) -> tuple[Run | None, bytes | None]:

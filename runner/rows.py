@@ -62,7 +62,12 @@ def code_table(
         finally:
             journal.pack()
         scores = [_of_the_speech(verdicts[text].scores) if text else {} for text in texts]
-        write_atomically(out, _with_codes(table, scores))
+        coded, cut_short = (
+            _with_codes(table, scores),
+            any(each.judging.shortfall for each in verdicts.values()),
+        )
+        if not (cut_short and len(coded) < len(_read(out))):  # scores never give way to gaps
+            write_atomically(out, coded)
         write_atomically(folder / _WRITTEN, digest(_read(out)))
     return CodedTable(scores, list(verdicts.values()), journal.usage)
 

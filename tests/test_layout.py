@@ -69,3 +69,16 @@ def test_quick_answers_import_nothing_heavy(arguments):
     imported = set(done.stdout.splitlines()[-1].split())
     assert "typer" in imported
     assert not imported & {"langgraph", "langchain_core", "numpy", "pandas", "aiohttp", "matplotlib"}
+
+
+def test_every_public_signature_can_be_inspected():
+    import inspect
+
+    import folkmoot
+
+    public = [getattr(folkmoot, name) for name in folkmoot.__all__]
+    assert all(
+        inspect.signature(each)
+        for each in public
+        if not issubclass(type(each), type) or hasattr(each.__init__, "__code__")
+    )

@@ -62,7 +62,12 @@ def command(
         print(f"Used in all: {describe_usage(current.run.usage)}\nReport: {folder / 'report.html'}")
         if asked == ["measures"] and not names:
             print("For a model's scores too, add --judges measures,speech_dqi,stance.", file=sys.stderr)
-        return [
+        unfit = (
+            "minutes" in heard
+            and not current.run.minutes
+            and any(j.check == "failed" for j in current.run.judgings)
+        )
+        return ["No minutes were taken."] * unfit + [
             f"{each.judge}: {each.shortfall}"
             for each in current.run.judgings
             if each.shortfall and each.judge in heard and each.model in (None, setup.scenario.judge_model)

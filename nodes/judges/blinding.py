@@ -50,11 +50,12 @@ def turns_of(run: Run) -> list[PublicTurn]:
 class Blinded:
     """The participants' turns alone, numbered afresh, since gaps would show that a moderator spoke."""
 
-    def __init__(self, run: Run, *, named: bool = False) -> None:
+    def __init__(self, run: Run, *, named: bool = False, closings: bool = False) -> None:
         """With `named`, as for a reflection, everyone goes by their name and passes are left out."""
         self._named = named
         self._simulated = run.simulated
-        self.turns = [t for t in turns_of(run) if t.takes_the_floor and not (named and t.kind == "pass")]
+        said = (t for t in turns_of(run) if t.takes_the_floor or (closings and t.kind == "closing"))
+        self.turns = [t for t in said if not (named and t.kind == "pass")]
         names = dict.fromkeys([*(p.name for p in run.scenario.cast), *(t.speaker for t in self.turns)])
         self.labels = {
             name: name if named else f"Speaker {seat_letter(participant)}"

@@ -36,6 +36,7 @@ class Case:
         self.turns = turns_of(run)  # the moderator's too
         spoke = {turn.speaker for turn in self.turns}
         self.speakers = [name for name in self.blinded.labels if name in spoke or not run.imported_from]
+        self.is_a_row = bool(within)  # of a table, whose rows must all be asked the same
         self._place = f"judge/{name}{within}"
         self._read_from: set[Any] = set()
         self._qualify: Callable[[], Awaitable[JudgeModel]] | None = None

@@ -1,28 +1,29 @@
 """Taking the minutes. It runs as a judge does, and its scores only count what it found."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import get_args
 
 from folkmoot.engine.together import together
 from folkmoot.models.errors import NoAnswer
-from folkmoot.nodes.judges.blinding import Blinded
+from folkmoot.nodes.judges.blinding import Blinded, Line
 from folkmoot.nodes.judges.case import Case
-from folkmoot.nodes.judges.judge_model import JudgeModel, in_words
+from folkmoot.nodes.judges.judge_model import Barred, JudgeModel, in_words
 from folkmoot.nodes.judges.parts import Part, tokens_of
 from folkmoot.nodes.judges.qualifying import bundled
-from folkmoot.nodes.judges.quoting import TOKENS_A_FINDING, claims_about, quotes_of
+from folkmoot.nodes.judges.quoting import TOKENS_A_FINDING, Claim, claims_about, quotes_of
 from folkmoot.records.minutes import Fate, Kind, Minute
 from folkmoot.records.score import Score
-from folkmoot.records.text import counted, stems
+from folkmoot.records.text import counted, stems, words
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _TWO_SIDED = ("agreed", "disputed", "moved")
 FEWEST, TOKENS_AN_ITEM, MOST = 3, 1500, 10  # a longer part may give more items of a kind
-ALIKE = 0.6  # of their words, by weight
+ALIKE = 0.4  # of their words, by weight: from here the model is asked whether two items are the same
 
 
 async def minutes(case: Case) -> list[Score]:
-    case.blinded = Blinded(case.run, named=True)
+    case.blinded = Blinded(case.run, named=True, closings=True)
     judge_model = await case.qualified(bundled("stance"))
     faults: dict[str, str] = {}
 
@@ -35,12 +36,10 @@ async def minutes(case: Case) -> list[Score]:
             return []
 
     read = await case.read(lambda part: together(of_a_kind(part, kind) for kind in KINDS))
-    found = [item for _, kinds in read for items in kinds for item in items]
-    kept = case.judging.minutes = _merged([item for item in found if item])
-    if dropped := found.count(None):
-        case.note(
-            f"Dropped, as its quotes were not found or did not bear it out: {counted(dropped, 'item')}."
-        )
+    found = [(part, item) for part, (_, kinds) in enumerate(read) for items in kinds for item in items]
+    kept = case.judging.minutes = await _merged(judge_model, [(part, item) for part, item in found if item])
+    if dropped := sum(item is None for _, item in found):
+        case.note(f"Dropped, for want of quotes that bear them out: {counted(dropped, 'item')}.")
     lacking = f"The minutes lack {', '.join(sorted(faults))}. {min(faults.values())}" if faults else ""
     case.note(lacking)
     return [
@@ -53,37 +52,53 @@ async def minutes(case: Case) -> list[Score]:
 
 async def _find(case: Case, judge_model: JudgeModel, part: Part, kind: Kind) -> list[Minute | None]:
     """None stands for an item that is dropped."""
-    most = min(FEWEST + tokens_of(part) // TOKENS_AN_ITEM, MOST)
-    more = {"fate": (Fate, ...)} if kind == "proposal" else {}
-    schema = claims_about(part, most, 2 if kind in _TWO_SIDED else 1, **more)
+    most, quoted = min(FEWEST + tokens_of(part) // TOKENS_AN_ITEM, MOST), 2 if kind in _TWO_SIDED else 1
+    schema = claims_about(part, most, quoted, **({"fate": (Fate, ...)} if kind == "proposal" else {}))
     task = judge_model.render("judges/minutes", kind=kind, topic=judge_model.topic)
-    items: list[Minute | None] = []
-    for claim in (await judge_model.ask(part, task, schema, kind, most * TOKENS_A_FINDING)).points:
+    # A small model fills every list, but can tell whether a sentence is of the kind.
+    question = judge_model.render("judges/minute", kind=kind)
+
+    async def checked(claim: Claim) -> Minute | None:
         quotes = quotes_of(claim, part, case.blinded)
         by_turn = {each.turn: case.speaker_of(each.turn) for each in quotes}
         speakers = [*dict.fromkeys(by_turn.values())]
-        needed = (2, 1) if kind == "moved" else (2, 2) if kind in _TWO_SIDED else (1, 1)
+        if (len(by_turn), len(speakers)) != (quoted, 1 if kind == "moved" else quoted):
+            return None
+        earlier = quotes[0].text if quoted > 1 else ""
+        if question and not await _yes(judge_model, quotes[-1].text, question, earlier):
+            return None
         text, fate = case.blinded.reveal(claim.summary), getattr(claim, "fate", None)
-        item = Minute(kind=kind, text=text, speakers=speakers, quotes=quotes, fate=fate)
-        items.append(item if (len(by_turn), len(speakers)) == needed else None)
-    return items
+        return Minute(kind=kind, text=text, speakers=speakers, quotes=quotes, fate=fate)
+
+    answer = await judge_model.ask(part, task, schema, kind, most * TOKENS_A_FINDING)
+    return [await checked(claim) for claim in answer.points]
 
 
-def _merged(items: Sequence[Minute]) -> list[Minute]:
-    """By kind, and with those that say the same as one. A proposal's fate is its latest."""
-    merged: list[Minute] = []
-    for item in sorted(items, key=lambda item: (KINDS.index(item.kind), item.quotes[0].turn)):
-        if twin := next((each for each in merged if each.kind == item.kind and _alike(each, item)), None):
-            twin.quotes += [quote for quote in item.quotes if quote not in twin.quotes]
-            twin.speakers, twin.fate = [*dict.fromkeys(twin.speakers + item.speakers)], item.fate
+async def _yes(judge_model: JudgeModel, text: str, question: str, earlier: str) -> bool:
+    if isinstance(yes := await judge_model.weigh(Line(0, "", text), question, earlier), str):
+        raise Barred(yes)
+    return yes >= 0.5
+
+
+async def _merged(judge_model: JudgeModel, found: Sequence[tuple[int, Minute]]) -> list[Minute]:
+    """Each item comes with its part. Those that say the same become one, with a proposal's latest fate."""
+    question, merged = judge_model.render("judges/minute", kind="same"), list[tuple[int, Minute]]()
+    for part, item in sorted(found, key=lambda each: (KINDS.index(each[1].kind), each[1].quotes[0].turn)):
+        for its_part, twin in (each for each in merged if _alike(each[1], item)):
+            same = words(twin.text) == words(item.text)
+            with suppress(NoAnswer):  # then both stand
+                same = same or (its_part != part and await _yes(judge_model, item.text, question, twin.text))
+            if same:
+                twin.quotes += [quote for quote in item.quotes if quote not in twin.quotes]
+                twin.speakers, twin.fate = [*dict.fromkeys(twin.speakers + item.speakers)], item.fate
+                break
         else:
-            merged.append(item)
-    return merged
+            merged.append((part, item))
+    return [item for _, item in merged]
 
 
 def _alike(one: Minute, other: Minute) -> bool:
-    first, second = stems(one.text), stems(other.text)
-    shared = sum(weight for stem, weight in first.items() if stem in second)
-    if one.kind == "moved" and one.speakers != other.speakers:
+    if one.kind != other.kind or (one.kind == "moved" and one.speakers != other.speakers):
         return False
-    return one.quotes == other.quotes or shared >= ALIKE * sum((first | second).values())
+    first, second = stems(one.text), stems(other.text)
+    return sum(first[stem] for stem in first.keys() & second) >= ALIKE * sum((first | second).values())

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field, create_model, field_validator
 
 from folkmoot.nodes.judges.blinding import Blinded
 from folkmoot.nodes.judges.judge_model import Reason
@@ -12,12 +12,19 @@ from folkmoot.nodes.judges.parts import Part
 from folkmoot.records.minutes import Quote
 from folkmoot.records.text import sentences_with
 
-TOKENS_A_FINDING = 330
+TOKENS_A_FINDING = 260
+LONGEST_QUOTE = 70  # characters: enough to find its sentence, and a small model drifts as it copies on
 
 
 class Cited(BaseModel):
     speaker: str
-    quote: str
+    quote: str = Field(max_length=LONGEST_QUOTE)
+
+    @field_validator("quote", mode="before")
+    @classmethod
+    def _start_of(cls, quote: Any) -> Any:
+        too_long = isinstance(quote, str) and len(quote) > LONGEST_QUOTE
+        return quote[:LONGEST_QUOTE].rsplit(" ", 1)[0] if too_long else quote
 
 
 class Claim(BaseModel):

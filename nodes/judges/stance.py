@@ -20,6 +20,8 @@ from folkmoot.nodes.judges.parts import room_for, shrinking, spread_over
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.rating import all_cited
 from folkmoot.nodes.judges.samples import Samples, sampled
+from folkmoot.records.addressing import named_in
+from folkmoot.records.errors import InputError
 from folkmoot.records.language import is_english
 from folkmoot.records.score import INAPPLICABLE, Score
 from folkmoot.records.text import words
@@ -58,14 +60,19 @@ async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[S
     judge_model = await case.qualified(RUBRIC)
     themes = case.themes
     # A transcript's title, unlike a scenario's topic, is seldom something to be for or against.
-    question = question or ("" if case.run.imported_from and "?" not in case.topic else judge_model.topic)
+    is_title = case.run.imported_from and "?" not in case.topic and not case.is_a_row
+    question = question or ("" if is_title else judge_model.topic)
+    if case.is_a_row and not question:
+        raise InputError("stance needs --topic: what the speeches are for or against.")
     language = case.run.scenario.language
     if question and ("or" in words(question) or (language and not is_english(language))):
         # From the topic alone, so that a study's runs get the same one.
         asking = judge_model.render("judges/yes_or_no", question=question)
-        question = (await judge_model.ask([], asking, Reworded, "question", 120)).question
+        question = (
+            await replace(judge_model, place="judge/stance").ask([], asking, Reworded, "question", 120)
+        ).question
         case.note(f"Positions are on the question: {case.blinded.reveal(question)}")
-    if not themes or not question:
+    if not case.is_a_row and not (themes and question):
         framing = await _frame(case, judge_model)
         if not themes:
             themes = {theme.name.strip(): theme.description for theme in framing.themes}
@@ -127,8 +134,10 @@ async def _told_to_object(case: Case, judge_model: JudgeModel) -> set[int]:
     ordered = set()
     for place, (turn, text) in enumerate(zip(turns, said, strict=True)):
         if text in orders or turn.trigger == "early_agreement":
-            reach = len(case.speakers) if turn.kind == "moderator" else 0
-            ordered |= {each.id for each in turns[place : place + reach + 1]}
+            to_all = turn.kind == "moderator"
+            told = named_in(text, case.speakers) or case.speakers if to_all else [turn.speaker]
+            following = turns[place : place + len(case.speakers) * to_all + 1]
+            ordered |= {each.id for each in following if each.speaker in told}
     return ordered
 
 
@@ -146,7 +155,7 @@ async def _position(judge_model: JudgeModel, said: Line, themes: dict[str, str])
         return await judge_model.ask(spread_over([said], room), task, schema, "theme", 60)
 
     try:
-        theme = (await shrinking(room_for(judge_model.model), theme_within)).theme
+        theme = (await shrinking(room_for(judge_model.model), theme_within)).theme if themes else None
     except NoAnswer as error:
         return score(dimension="position", value=None, reason=in_words(error))
     yes = {each.dimension: each.value or 0 for each in others}

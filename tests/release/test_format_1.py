@@ -25,6 +25,10 @@ def test_a_run_and_its_journal_open_whole():
     assert len(list(folkmoot.read_journal(STORED / "run"))) == run.usage.calls
 
 
+def test_a_runs_report_still_knows_its_scales():
+    assert "<small> of 15</small>" in folkmoot.report(shutil.copytree(STORED / "run", "run")).page.read_text()
+
+
 def test_a_study_opens_and_gets_its_report():
     study = folkmoot.load(shutil.copytree(STORED / "study", "study"))
     assert list(study.runs["status"]) == ["complete"] * 2

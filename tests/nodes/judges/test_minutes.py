@@ -33,7 +33,8 @@ def take(server, said):
     def run(points, talk=TALK, **changes):
         def reply(request):
             task = request.text.partition("You are taking the minutes")[2]
-            return (task and {"points": next((points[k] for k in points if ASKS[k] in task), [])}) or None
+            found = next((points[k] for k in points if ASKS[k] in task), [])
+            return {"points": found} if task else "No" if "pay for the signs" in request.text else "Yes"
 
         server.reply = reply
         return folkmoot.minutes(said(*talk), judge_check=False, **changes)
@@ -75,6 +76,8 @@ def test_items_rest_on_whole_sentences_that_code_has_found(take):
     ("kind", "quotes"),
     [
         ("proposal", []),
+        ("proposal", [("Cy", "Who would pay")]),
+        ("proposal", [("Ben", "We must … it … trial")]),
         ("proposal", [("Ben", "I propose a trial in June")]),
         ("proposal", [("Ana", "I propose a trial")]),
         ("proposal", [("Ben", "trial")]),
@@ -106,6 +109,48 @@ def test_whatever_is_quoted_stands_in_the_turn(pieces, data):
     assert sentences_with(f"{text} so we go on", "so we go") is not None
 
 
+@pytest.mark.parametrize(
+    ("sentence", "quote"),
+    [
+        ("Niemand will, dass z. B. am 3. Mai die Stadt gesperrt wird.", "die Stadt gesperrt"),
+        ("I oppose amendment No. 5, and do not think that\nwe should close.", "we should close"),
+        ("İstanbul için bu plan yanlış.", "İstanbul için bu"),
+        ("我反对2025年关闭市中心。", "年关闭市中心"),
+    ],
+)
+def test_a_quote_keeps_its_negation(sentence, quote):
+    assert sentences_with(f"Good evening. {sentence} Thank you.", quote) == sentence
+
+
+def test_proposals_that_differ_in_a_word_stay_apart(take):
+    days = {"Saturdays": "accepted", "Sundays": "rejected"}
+    points = [
+        point(f"Close the centre on {day}.", ("Ben", "I propose a trial"), fate=days[day]) for day in days
+    ]
+    assert [item.fate for item in take({"proposal": points}).minutes] == [*days.values()]
+
+
+def test_the_file_follows_the_record_and_keeps_a_persons_edits(server, town):
+    def reply(request):
+        if "main proposals" in request.text:
+            return {"points": [point("Do it.", ("Ana Ruiz", "we should act"), fate="accepted")]}
+        return None if request.schema else "Yes" if request.body.get("logprobs") else "So we should act."
+
+    server.reply, file = reply, Path("run/minutes.md")
+    folkmoot.deliberate(town, minutes=True, judge_check=False, out="run")
+    file.write_text("Corrected.")
+    folkmoot.judge("run", judges="dqi", judge_check=False)
+    assert file.read_text() == "Corrected."
+    folkmoot.deliberate(town, rounds=3, out="run")
+    assert [each.read_text() for each in Path("run").glob("minutes*")] == ["Corrected."] and not file.exists()
+
+
+def test_a_model_that_fails_the_check_takes_none(cli, said):
+    said(*TALK).save("run")
+    done = cli("minutes", "run")
+    assert done.returncode == 1 and "No minutes were taken" in done.stdout
+
+
 def test_a_long_meeting_is_read_in_parts_and_merged(take, server, monkeypatch):
     monkeypatch.setenv("FOLKMOOT_CONTEXT", "600")
     talk = [("Ben", f"I propose a trial. {f'word{n} ' * 150}") for n in range(4)]
@@ -127,7 +172,7 @@ def test_a_scenario_the_command_and_the_graph_take_minutes(cli, competent, serve
         if "main proposals" in request.text:
             who, words = request.text.partition("[1] ")[2].splitlines()[0].split(": ", 1)
             return {"points": [point("Do it.", (who, words[:60].rpartition(" ")[0]), fate="left open")]}
-        return None
+        return None if request.schema else "Yes"
 
     competent.reply = reply
     run = folkmoot.deliberate(town, minutes=True, out="run")

@@ -62,9 +62,18 @@ def test_it_goes_on_after_a_cap_and_pays_only_for_new_rows(code, server):
 def test_a_function_or_stance_codes_too(code, answering):
     Path("own.py").write_text("def size(case):\n    return {'letters': len(case.turns[0].text)}\n")
     assert code(judge="own.py:size").returncode == 0 and rows()[2]["size.letters"] == "10.0"
-    answering(lambda speech, question: "Shut" in speech and "Close it?" in question)
-    assert code("--topic", "Close it?", "--set", "themes=[trade, noise]", judge="stance").returncode == 0
+    answering(lambda speech, question: "Shut" in speech and "Close it" in question)
+    assert "needs --topic" in code(judge="stance").stderr
+    assert code("--topic", "Close it", judge="stance").returncode == 0
     assert [row["stance.position"] for row in rows()][:3] == ["1.0", "", "-1.0"]
+
+
+def test_scores_numbers_and_a_first_question_are_all_kept(code):
+    Path("speeches.csv").write_text("speech\nWhy close it?\n-1\nNo.\n")
+    code(judge="dqi")
+    whole = rows()
+    assert [row["speech"] for row in whole] == ["Why close it?", "-1", "No."]
+    assert code("--set", "seed=5", "--set", "max_calls=4", judge="dqi").returncode == 1 and rows() == whole
 
 
 def test_nothing_of_the_users_is_overwritten(code, server):

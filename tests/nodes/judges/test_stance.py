@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from folkmoot import judge
+from folkmoot import judge, report
 
 FIRM_NO, NO, UNSURE, YES, FIRM_YES = (
     "Never, surely.",
@@ -68,6 +68,13 @@ def test_a_remark_orders_one_objection_from_each(said):
     order = ("Moderator", "Please object.", {"kind": "moderator"})
     run = stance(said(("Ana", YES), order, ("Ana", NO), ("Ben", NO), ("Ana", NO)))
     assert [s.turns for s in run.scores if s.label == "does not apply"] == [[3], [4]]
+
+
+def test_a_remark_to_one_speaker_orders_nobody_else_and_the_public_copy_does_not_tell(said):
+    order = ("Moderator", "Ben, please object.", {"kind": "moderator"})
+    run = stance(said(("Ana", YES), order, ("Ana", NO), ("Ben", NO)))
+    [ordered] = [s for s in run.scores if s.label == "does not apply"]
+    assert ordered.turns == [4] and ordered.reason not in report(run, public=True).page.read_text()
 
 
 def test_two_choices_become_a_yes_or_no(said, server):
