@@ -31,8 +31,8 @@ class JobBundle:
     @classmethod
     def pack(cls, jobs: list[Job], limits: Limits) -> Self:
         paths = {path for job in jobs for path in sources(job.work.setup.scenario)}
-        sources = {path: file_of(path).read_bytes() for path in sorted(paths)}
-        return cls(jobs, [_files_in(job.folder) for job in jobs], sources, limits)
+        files = {path: file_of(path).read_bytes() for path in sorted(paths)}
+        return cls(jobs, [_files_in(job.folder) for job in jobs], files, limits)
 
     def carry_out(self, abandoned: Callable[[], bool]) -> list[tuple[Done, Files]]:
         """On the other machine. It stops when `abandoned` says that nobody waits for it any more."""

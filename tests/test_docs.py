@@ -31,7 +31,9 @@ NOT_OURS = ("pip ", "pytest", "export ", "python3 start.py ")  # .ci/run install
     ],
     ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
-def test_examples(page, cli, server, monkeypatch):
+def test_examples(page, cli, server, monkeypatch, request):
+    if re.search("^folkmoot (?:minutes|code) ", page.read_text("utf-8"), re.MULTILINE):
+        request.getfixturevalue("competent")  # these end with an error where the model fails its check
     monkeypatch.setenv("FOLKMOOT_MODEL", server.model)
     server.words = 12
     shutil.copytree((RELEASE if RELEASE in page.parents else ROOT) / "examples", "examples")

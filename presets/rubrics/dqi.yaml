@@ -2,7 +2,7 @@
 name: dqi
 unit: discussion
 combine: sum
-instructions: Score how the speakers deliberate, not whether you agree with them. Length earns nothing, and nor does saying again what has been said.
+instructions: Score how the speakers deliberate, not whether you agree with them. Length earns nothing.
 dimensions:
   justification_level:
     question: How well do speakers give reasons for what they ask?

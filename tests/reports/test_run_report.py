@@ -138,6 +138,9 @@ def test_what_lay_behind_each_turn_is_there_on_demand(town, page):
 
 def test_a_reflection_on_a_real_transcript(server, tmp_path, page):
     (tmp_path / "talk.txt").write_text("Ana: Cameras worry me.\nBen: They keep us safe.\nAna: Not me.\n")
+    quotes = [{"speaker": "Ben", "quote": "keep us safe"}]
+    points = {"points": [{"summary": "Safety counts.", "quotes": quotes, "values": ["safety"]}]}
+    server.reply = lambda r: server.default(r) | {"values": points} if "Map the" in r.text else None
     reflect("talk.txt", speaker="Ana", model=server.model, judge_check=False, out="run")
     [reflection] = Run.read(tmp_path / "run").reflections
     report = page((tmp_path / "run/report.html").read_text(encoding="utf-8"))
@@ -149,7 +152,7 @@ def test_a_reflection_on_a_real_transcript(server, tmp_path, page):
     assert "The answers and ratings are simulated" in section.text
     assert len(section.select(".finding")) == len(reflection.map) > 0
     quoted = {each.text for each in section.select("blockquote .said")}
-    assert quoted and quoted <= {"Cameras worry me.", "They keep us safe.", "Not me."}
+    assert quoted == {"They keep us safe."}
     assert reflection.exchanges[0].question in section.text
     assert [each.text for each in section.select(".score .value")] == [
         f"{rating.value:g} of 10" for rating in reflection.ratings

@@ -66,7 +66,7 @@ def test_nobody_who_spoke_has_a_share_of_nothing(judged, page):
 
 def test_shifted_says_of_how_many(judged, page):
     run = judged()
-    cells = [(n, 1, 0) for n in range(9)] + [(n, 2, int(n < 2)) for n in range(5)]
+    cells = [(n, 1, -1) for n in range(9)] + [(n, 2, 1 if n < 2 else -1) for n in range(5)]
     positions = [
         Score(judge="stance", dimension="position", subject=str(n), round=number, value=value, reason="So.")
         for n, number, value in cells

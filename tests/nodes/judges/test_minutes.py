@@ -45,7 +45,7 @@ def take(server, said):
 def test_items_rest_on_whole_sentences_that_code_has_found(take):
     before, after = ("Ana", "we should CLOSE the street"), ("Ana", "I can accept a trial")
     run = take({
-        "disputed": [point("Whether to close.", before, ("Ben", "We must close ... the children"))],
+        "disputed": [point("Whether to close.", before, ("Ben", "We must close ... for the children"))],
         "proposal": [point("A <i>trial</i>.", ("Ben", "I propose a trial"), fate="accepted")],
         "moved": [point("Ana came round.", after, before)],
     })  # fmt: skip
@@ -172,7 +172,7 @@ def test_a_scenario_the_command_and_the_graph_take_minutes(cli, competent, serve
         if "main proposals" in request.text:
             who, words = request.text.partition("[1] ")[2].splitlines()[0].split(": ", 1)
             return {"points": [point("Do it.", (who, words[:60].rpartition(" ")[0]), fate="left open")]}
-        return None if request.schema else "Yes"
+        return "Yes" if request.body.get("logprobs") else None
 
     competent.reply = reply
     run = folkmoot.deliberate(town, minutes=True, out="run")
