@@ -2,7 +2,7 @@
 
     python benchmarks/europolis.py DATA --judge-model local:small --out runs/europolis
 
-DATA holds europolis_dqi.csv, and for the second table debates/town and gpt4_dialogues. The questions were
+DATA holds europolis_dqi.csv, and for the last table debates/town and gpt4_dialogues. The questions were
 tuned on 100 of the speeches, which are coded too but left out of the figures. It resumes.
 """
 
@@ -17,6 +17,7 @@ from scipy.stats import bootstrap, spearmanr
 from folkmoot import judge, load, read_transcript
 from folkmoot.cli.tables import print_table
 from folkmoot.config.scenarios import changes_from
+from folkmoot.runner.coding import fit_table
 from folkmoot.runner.rows import code_table
 
 TUNED_ON = 100
@@ -78,6 +79,16 @@ def beside_the_experts(data, out, settings):
     print(f"{coded.verdicts[0].judging.note} {coded.usage.calls:,} calls.")
 
 
+def as_features(out):
+    """`benchmarks/check_stats.py` fits the same folds without them."""
+    names = ("justification", "common_good", "respect", "interactivity")
+    found = {
+        name: fit_table(out / "coded.csv", "text", name, judge="speech_dqi")[1].macro_f1 for name in names
+    }
+    rows = [[name, f"{value:.3f}"] for name, value in (found | {"mean": np.mean([*found.values()])}).items()]
+    print_table("`fit` with the judge's scores", ["dimension", "macro-F1"], rows)
+
+
 def whole_debates(data, out, settings):
     town = load(data / "debates" / "town")
     two = [turn for turn in town.turns if turn.kind == "speech"][:2]
@@ -101,10 +112,12 @@ if __name__ == "__main__":
     parser.add_argument("--judge-model", default="local:small")
     parser.add_argument("--no-judge-check", dest="judge_check", action="store_false")
     parser.add_argument("--out", type=Path, default=Path("runs/europolis"))
-    parser.add_argument("--only", choices=["experts", "debates"])
+    parser.add_argument("--only", choices=["experts", "fit", "debates"])
     given = parser.parse_args()
     chosen = {"judge_model": given.judge_model, "judge_check": given.judge_check}
-    if given.only != "debates":
+    if given.only in (None, "experts"):
         beside_the_experts(given.data, given.out, chosen)
-    if given.only != "experts":
+    if given.only in (None, "fit"):
+        as_features(given.out)
+    if given.only in (None, "debates"):
         whole_debates(given.data, given.out, chosen)

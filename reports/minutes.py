@@ -6,6 +6,7 @@ from folkmoot.records.minutes import Minute
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.reports.markup import markdown_text
+from folkmoot.reports.public import without_folders
 from folkmoot.reports.wording import listed, provenance
 
 HEADINGS = {
@@ -46,7 +47,8 @@ def about_the_minutes(run: Run) -> str:
     spoke = dict.fromkeys(turn.speaker for turn in run.turns if turn.kind == "speech")
     quoted = {name for item in run.minutes for name in item.speakers}
     missed = [name for name in spoke if name not in quoted]
-    lines = [f"Taken by {judging.model}. The quotes are checked word for word; the summaries are its own."]
+    model = without_folders(judging.model or "a model")
+    lines = [f"Taken by {model}. The quotes are checked word for word; the summaries are its own."]
     lines.append(
         f"They draw on {listed(name for name in spoke if name in quoted)}." if quoted else "No item stands."
     )

@@ -22,11 +22,17 @@ from folkmoot.transcripts.matcher import SOMEONE, blinding
 JUDGE = "coder"
 
 
-def fit_table(path: Path, text: str, label: str, group: str | None = None) -> tuple[Coder, Agreement]:
+def fit_table(
+    path: Path, text: str, label: str, group: str | None = None, judge: str = ""
+) -> tuple[Coder, Agreement]:
     """Train a coder on a table of coded texts. The agreement is cross-validated."""
     table = read_table(path, [text, label])
     if table.column(text) == table.column(label):
         raise InputError(f"'{text}' cannot be both the text and its code.")
+    columns = (name for name in table.columns if judge and name.casefold().startswith(f"{judge.casefold()}."))
+    judged = {name: table.numbers(name) for name in columns if name != table.column(label)}
+    if judge and not judged:
+        raise InputError(f"{path} has no scores by '{judge}'. `folkmoot code` adds them.")
     embedder = Embedder()
     return fit_coder(
         table.texts(text),
@@ -35,6 +41,7 @@ def fit_table(path: Path, text: str, label: str, group: str | None = None) -> tu
         dimension=table.column(label),
         embedder=embedder.name,
         groups=levels(table, group) if group else None,
+        judged=judged,
     )
 
 
@@ -47,9 +54,19 @@ def code_turns(run: Run, coder_file: Path) -> list[Score]:
     if not turns:
         return []
     texts = [turn.text for turn in turns]
+    given = {(f"{s.judge}.{s.dimension}", s.turn): s.value for s in run.scores if s.turn and not s.sentence}
+    if lacking := coder.judged.keys() - {name for name, _ in given}:
+        raise InputError(f"{coder_file} reads {min(lacking)}. Judge the run with that judge first.")
+    judged = [
+        [
+            usual if (value := given.get((name, turn.id))) is None else value
+            for name, usual in coder.judged.items()
+        ]
+        for turn in turns
+    ]
     scores = []
     for turn, (code, chance) in zip(
-        turns, coder.classifier.code(texts, _vectors(embedder, texts)), strict=True
+        turns, coder.classifier.code(texts, _vectors(embedder, texts), np.array(judged)), strict=True
     ):
         scores.append(
             Score(

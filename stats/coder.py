@@ -86,6 +86,7 @@ class Classifier(Record):
     features: Features
     weights: list[list[float]]  # a row a code and a column a feature
     biases: list[float]
+    of_judged: list[list[float]] = []  # a row for each of a judge's scores, and a column a code
     # A text gets the code whose chance, less its bar and times its stake, is highest.
     bars: list[float]
     stakes: list[float]
@@ -97,13 +98,16 @@ class Classifier(Record):
             raise fault("the weights do not fit the codes and terms")
         return self
 
-    def code(self, texts: Sequence[str], vectors: Vectors) -> Iterator[tuple[float | str, float]]:
+    def code(
+        self, texts: Sequence[str], vectors: Vectors, judged: Floats
+    ) -> Iterator[tuple[float | str, float]]:
         """Each text's code, and the chance that it is right."""
         of_dense, of_terms = np.split(np.array(self.weights).T, [1 + WAVES])
         for start in range(0, len(texts), TEXTS_AT_ONCE):
             batch = slice(start, start + TEXTS_AT_ONCE)
             dense, terms = self.features.of(texts[batch], vectors[batch])
-            chances = special.softmax(dense @ of_dense + terms @ of_terms + self.biases, axis=1)
+            hints = judged[batch] @ np.reshape(self.of_judged, (judged.shape[1], len(self.codes)))
+            chances = special.softmax(dense @ of_dense + terms @ of_terms + hints + self.biases, axis=1)
             for place, row in zip(choose(chances, self.bars, self.stakes), chances, strict=True):
                 yield self.codes[place], float(row[place])
 
@@ -116,6 +120,7 @@ class Coder(Record):
     macro_f1: float  # cross-validated, as is kappa
     kappa: float | None
     classifier: Classifier
+    judged: dict[str, float] = {}  # the scores that it reads, as JUDGE.DIMENSION: what stands in for a gap
 
     def save(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json())

@@ -1,7 +1,7 @@
 """Training a coder, and measuring it on texts that had no part in its training or its settings."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
@@ -27,6 +27,7 @@ def fit_coder(
     dimension: str,
     embedder: str,
     groups: Sequence[str | None] | None = None,
+    judged: Mapping[str, Sequence[float | None]] = {},
     seed: int = 42,
 ) -> tuple[Coder, Agreement]:
     """A coder trained on every coded text, and its cross-validated agreement with those codes."""
@@ -39,11 +40,17 @@ def fit_coder(
     distinct, code, sizes = np.unique(given, return_inverse=True, return_counts=True)
     _check(dimension, sizes, len(set(group)))
 
+    hints = np.array([*judged.values()], dtype=float).reshape(len(judged), len(codes)).T[rows]
+    usual = np.nan_to_num(np.ma.masked_invalid(hints).mean(axis=0).data)
+    hints = np.where(np.isnan(hints), usual, hints)
     vectors, guesses = embed(texts), np.empty_like(given)
     for known, unseen in _folds(code, group, seed):
-        classifier = train([texts[row] for row in known], vectors[known], given[known], group[known])
+        classifier = train(
+            [texts[row] for row in known], vectors[known], given[known], group[known], hints[known]
+        )
         guesses[unseen] = [
-            guess for guess, _ in classifier.code([texts[row] for row in unseen], vectors[unseen])
+            guess
+            for guess, _ in classifier.code([texts[row] for row in unseen], vectors[unseen], hints[unseen])
         ]
     agreement = agree(given.tolist(), guesses.tolist(), (dimension, "coder"), groups, seed)
     if left_out:
@@ -59,7 +66,8 @@ def fit_coder(
         examples=len(texts),
         macro_f1=agreement.macro_f1,
         kappa=agreement.kappa,
-        classifier=train(texts, vectors, given, group),
+        classifier=train(texts, vectors, given, group, hints),
+        judged=dict(zip(judged, usual.tolist(), strict=True)),
     )
     return coder, agreement
 

@@ -19,7 +19,10 @@ INTERCEPT = 1000.0  # added to every dot product: a constant feature so large th
 ROUNDS = 20
 
 
-def train(texts: Sequence[str], vectors: Vectors, codes: np.ndarray, group: Codes) -> Classifier:
+def train(
+    texts: Sequence[str], vectors: Vectors, codes: np.ndarray, group: Codes, judged: Floats
+) -> Classifier:
+    """`judged` has a column for each score that a judge gave the texts, and may have none."""
     distinct, code = np.unique(codes, return_inverse=True)
     truth = np.eye(len(distinct))[code]
     # A regression's cost grows with the cube of its rows, so a large set is dealt into parts and averaged.
@@ -50,9 +53,10 @@ def train(texts: Sequence[str], vectors: Vectors, codes: np.ndarray, group: Code
             held_out[place, rows] = scores
 
     lengths = log_lengths(texts)
-    fits = [_discriminant(np.hstack([lengths, scores]), truth) for scores in held_out]
+    fits = [_discriminant(np.hstack([judged, lengths, scores]), truth) for scores in held_out]
     best = int(np.argmax([(log_chances * truth).sum() for *_, log_chances in fits]))
     slopes, biases, log_chances = fits[best]
+    of_judged, slopes = np.split(slopes, [judged.shape[1]])
     # Both steps are linear, so they are stored as one.
     combined = weights[best] @ slopes[1:]
     combined[0] += slopes[0]
@@ -62,6 +66,7 @@ def train(texts: Sequence[str], vectors: Vectors, codes: np.ndarray, group: Code
         features=features,
         weights=combined.T.round(5).tolist(),
         biases=(biases + intercepts[best] @ slopes[1:]).tolist(),
+        of_judged=of_judged.tolist(),
         bars=bars.tolist(),
         stakes=stakes.tolist(),
     )

@@ -18,6 +18,9 @@ def command(
         str | None,
         typer.Option(metavar="COLUMN", help="Keep rows that share it, such as a speaker, within one fold."),
     ] = None,
+    judge: Annotated[
+        str, typer.Option(metavar="NAME", help="Also learn from this judge's columns, as `code` wrote them.")
+    ] = "",
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the coder, for `folkmoot judge --coder`.")
     ] = None,
@@ -33,7 +36,7 @@ def command(
         except InputError:
             raise InputError(f"{out} exists and is not a coder. Give --out another name.") from None
     print("Fitting and cross-validating...", file=sys.stderr)
-    coder, agreement = fit_table(table, text, label, group)
+    coder, agreement = fit_table(table, text, label, group, judge)
     if as_json:
         print(agreement.model_dump_json(indent=1))
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import get_args
 
 from folkmoot.engine.together import together
@@ -19,6 +20,7 @@ from folkmoot.records.text import counted, stems, words
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _TWO_SIDED = ("agreed", "disputed", "moved")
 FEWEST, TOKENS_AN_ITEM, MOST = 3, 1500, 10  # a longer part may give more items of a kind
+REPLIES = 3  # the turns after an unanswered point that are searched again for an answer
 ALIKE = 0.4  # of their words, by weight: from here the model is asked whether two items are the same
 
 
@@ -56,7 +58,10 @@ async def _find(case: Case, judge_model: JudgeModel, part: Part, kind: Kind) -> 
     schema = claims_about(part, most, quoted, **({"fate": (Fate, ...)} if kind == "proposal" else {}))
     task = judge_model.render("judges/minutes", kind=kind, topic=judge_model.topic)
     # A small model fills every list, but can tell whether a sentence is of the kind.
-    question = judge_model.render("judges/minute", kind=kind)
+    topic = judge_model.topic
+    by_vote = kind in ("for", "against") and "?" in topic and "or" not in words(topic)
+    question = judge_model.render("judges/minute", kind=kind, by_vote=by_vote)
+    wanted = not (by_vote and kind == "against")
 
     async def checked(claim: Claim) -> Minute | None:
         quotes = quotes_of(claim, part, case.blinded)
@@ -65,8 +70,17 @@ async def _find(case: Case, judge_model: JudgeModel, part: Part, kind: Kind) -> 
         if (len(by_turn), len(speakers)) != (quoted, 1 if kind == "moved" else quoted):
             return None
         earlier = quotes[0].text if quoted > 1 else ""
-        if question and not await _yes(judge_model, quotes[-1].text, question, earlier):
+        if question and await _yes(judge_model, quotes[-1].text, question, earlier) != wanted:
             return None
+        later = (t for t in case.blinded.turns if t.id > quotes[0].turn and t.speaker not in speakers)
+        for turn in islice(later, REPLIES if kind == "unanswered" else 0):
+            if await _yes(
+                judge_model,
+                turn.text[:1500],
+                judge_model.render("judges/minute", kind="reply", by_vote=False),
+                quotes[0].text,
+            ):
+                return None
         text, fate = case.blinded.reveal(claim.summary), getattr(claim, "fate", None)
         return Minute(kind=kind, text=text, speakers=speakers, quotes=quotes, fate=fate)
 
@@ -82,7 +96,10 @@ async def _yes(judge_model: JudgeModel, text: str, question: str, earlier: str) 
 
 async def _merged(judge_model: JudgeModel, found: Sequence[tuple[int, Minute]]) -> list[Minute]:
     """Each item comes with its part. Those that say the same become one, with a proposal's latest fate."""
-    question, merged = judge_model.render("judges/minute", kind="same"), list[tuple[int, Minute]]()
+    question, merged = (
+        judge_model.render("judges/minute", kind="same", by_vote=False),
+        list[tuple[int, Minute]](),
+    )
     for part, item in sorted(found, key=lambda each: (KINDS.index(each[1].kind), each[1].quotes[0].turn)):
         for its_part, twin in (each for each in merged if _alike(each[1], item)):
             same = words(twin.text) == words(item.text)

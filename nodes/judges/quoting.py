@@ -55,7 +55,8 @@ def quotes_of(claim: Claim, part: Part, blinded: Blinded) -> list[Quote]:
     """Those that stand in a turn of the speaker whom the model named."""
     found: dict[tuple[int, str], None] = {}
     for cited in claim.quotes:
+        words = cited.quote.rpartition(f"{cited.speaker}: ")[2]  # it may have copied the line from its start
         turns = (blinded.turn(line.number) for line in part if line.label == cited.speaker)
-        said = ((turn.id, text) for turn in turns if (text := sentences_with(turn.text, cited.quote)))
+        said = ((turn.id, text) for turn in turns if (text := sentences_with(turn.text, words)))
         found |= dict.fromkeys(islice(said, 1))
     return [Quote(turn=turn, text=text) for turn, text in sorted(found)]

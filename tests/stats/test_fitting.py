@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from folkmoot.records.errors import InputError
+from folkmoot.records.score import Score
 from folkmoot.stats import fitting, training
 from folkmoot.stats.coder import WAVES, Coder
 
@@ -26,7 +27,7 @@ def test_a_stored_coder_codes_new_texts_by_their_words_and_length():
     assert "2 rows" in agreement.notes[-1]
     coder.save(Path("coder.json"))
     new = ["Thank you, Ana", "Go away, Ben", "never seen " * 20]
-    coded = Coder.read(Path("coder.json")).classifier.code(new, meaningless(new))
+    coded = Coder.read(Path("coder.json")).classifier.code(new, meaningless(new), np.empty((3, 0)))
     assert [code for code, _ in coded] == list(kinds)
 
 
@@ -86,3 +87,21 @@ def test_a_damaged_coder_is_refused(damage):
     path.write_text(json.dumps(about | {"classifier": sound | damage}))
     with pytest.raises(InputError, match="not a coder"):
         Coder.read(path)
+
+
+def test_a_judges_scores_are_learnt_from_and_read_from_a_run(cli, server, town):
+    from folkmoot import deliberate, judge
+
+    rows = [f"Point {n} stands.,{n % 2},{'NA' if n == 7 else n % 2 + n / 100}" for n in range(40)]
+    Path("coded.csv").write_text("\n".join(["text,tone,odd.odd", *rows]))
+    fit = ("fit", "coded.csv", "--text", "text", "--label", "tone", "--json", "--out", "coder.json")
+    assert "no scores by 'other'" in cli(*fit, "--judge", "other").stderr
+    assert json.loads(cli(*fit, "--judge", "odd").stdout)["macro_f1"] > 0.9
+
+    def odd(case):
+        return [Score(judge="", dimension="odd", value=t.id % 2, reason="So.", turn=t.id) for t in case.turns]
+
+    with pytest.raises(InputError, match="Judge the run with that judge first"):
+        judge(run := deliberate(town), coder="coder.json")
+    coded = judge(judge(run, judges=odd), coder="coder.json")
+    assert [score.value for score in coded.scores if score.judge == "coder"] == [1, 0] * 3

@@ -21,6 +21,8 @@ ASKS = {
     "disputed": "disagree about",
     "proposal": "main proposals",
     "moved": "changed their",
+    "unanswered": "nobody replied",
+    "against": "given against",
 }
 
 
@@ -43,7 +45,7 @@ def take(server, said):
 
 
 def test_items_rest_on_whole_sentences_that_code_has_found(take):
-    before, after = ("Ana", "we should CLOSE the street"), ("Ana", "I can accept a trial")
+    before, after = ("Ana", "we should CLOSE the street"), ("Ana", "[4] Ana: I can accept a trial")
     run = take({
         "disputed": [point("Whether to close.", before, ("Ben", "We must close ... for the children"))],
         "proposal": [point("A <i>trial</i>.", ("Ben", "I propose a trial"), fate="accepted")],
@@ -76,6 +78,8 @@ def test_items_rest_on_whole_sentences_that_code_has_found(take):
     ("kind", "quotes"),
     [
         ("proposal", []),
+        ("against", [("Ben", "We must close it")]),
+        ("unanswered", [("Ana", "Trade needs cars")]),
         ("proposal", [("Cy", "Who would pay")]),
         ("proposal", [("Ben", "We must … it … trial")]),
         ("proposal", [("Ben", "I propose a trial in June")]),
