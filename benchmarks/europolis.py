@@ -38,7 +38,9 @@ def beside_the_experts(data, out, settings):
     changes = changes_from({"judges": judges, **settings})
     coded = code_table(data / "europolis_dqi.csv", "text", out / "coded.csv", changes)
     table = pd.read_csv(out / "coded.csv")
-    table = table.drop(random.Random(0).sample(range(len(table)), TUNED_ON))
+    table = table[[any(not score.missing for score in row.values()) for row in coded.scores]]
+    print(f"Coded: {len(table)} of {len(coded.scores)} speeches.")
+    table = table.drop(random.Random(0).sample(range(len(coded.scores)), TUNED_ON), errors="ignore")
     rows, means = [], []
     for name, codes in EXPERTS.items():
         if (judged := table.get(f"speech_dqi.{name}")) is None:
@@ -111,12 +113,13 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--judge-model", default="local:small")
     parser.add_argument("--no-judge-check", dest="judge_check", action="store_false")
+    parser.add_argument("--max-calls", type=int, help="Stop early, and report on what is coded.")
     parser.add_argument("--out", type=Path, default=Path("runs/europolis"))
     parser.add_argument("--only", choices=["experts", "fit", "debates"])
     given = parser.parse_args()
     chosen = {"judge_model": given.judge_model, "judge_check": given.judge_check}
     if given.only in (None, "experts"):
-        beside_the_experts(given.data, given.out, chosen)
+        beside_the_experts(given.data, given.out, chosen | {"max_calls": given.max_calls})
     if given.only in (None, "fit"):
         as_features(given.out)
     if given.only in (None, "debates"):

@@ -61,7 +61,7 @@ def print_speakers(run: Run) -> None:
         scores = [s for s in run.scores if (s.judge, s.model) == (judging.judge, judging.model)]
         cells = {
             (s.subject, f"round {s.round}" if s.round else s.dimension): figure(
-                s.model_copy(update={"label": None})
+                s.model_copy(update={"label": None if s.value is not None else s.label})
             )
             for s in scores
             if s.subject and s.turn is None and "." not in s.dimension  # the shares are in the report

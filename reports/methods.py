@@ -107,7 +107,7 @@ def _outcome(study: StudyView, score: str) -> str:
                 asked = [each for each in asked if each is not weight]
                 meaning = f"the {rubric.combine} of the answers to " if asked[1:] else "the answer to "
                 meaning += listed(f"“{each.question}” ({each.scale[0]} to {each.scale[1]})" for each in asked)
-                meaning += f", each scaled to 1, times that to “{weight.question}”" if weight else ""
+                meaning += f", scaled to 1, less repeats, times “{weight.question}”" if weight else ""
                 meaning += f", asked of each {rubric.unit} and averaged" * (rubric.unit != "discussion")
     by_people = ", corrected by people's codes of a sample of the turns (prediction-powered inference)"
     return f"The outcome {score} is {meaning}{by_people * score.endswith(CORRECTED)}."

@@ -1,5 +1,6 @@
 """Judges whose rubric scores each speech, such as `speech_dqi`: the codes, and their means and shares."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,16 +8,21 @@ from functools import partial
 from statistics import fmean
 
 from folkmoot.engine.together import each_of
+from folkmoot.memory import minilm
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.judge_model import JudgeModel
 from folkmoot.nodes.judges.ladders import level_names, score_speech
+from folkmoot.nodes.judges.measures import language_in
+from folkmoot.nodes.judges.measures.resemblance import compare
 from folkmoot.nodes.judges.rating import mean_of
 from folkmoot.nodes.judges.samples import Samples, sampled
-from folkmoot.nodes.phrases import LOOKBACK
+from folkmoot.nodes.phrases import LOOKBACK, repeated_phrases
 from folkmoot.records.base import Names
 from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.language import is_english
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.score import Score
+from folkmoot.records.turn import PublicTurn
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,16 @@ class SpeechJudge:
         combined = rubric.total and not dimensions and rubric.weight not in judge_model.unfit
         speeches = [line for line in blinded.lines if line.kind == "speech" and line.text.strip()]
 
+        turns = [blinded.turn(line.number) for line in speeches]
+        fresh = await asyncio.to_thread(_not_said_before, case, turns) if combined and rubric.weight else {}
+
         async def score(place: int) -> list[Score]:
             speech, earlier = speeches[place], speeches[max(place - LOOKBACK, 0) : place]
             scores = await score_speech(judge_model, kept, speech, earlier)
             turn = blinded.turn(speech.number)
             return [
                 blinded.revealed(each, subject=turn.speaker, turn=turn.id)
-                for each in ([*scores, _overall(kept, scores)] if combined else scores)
+                for each in ([*scores, _overall(kept, scores, fresh.get(turn.id, 1))] if combined else scores)
             ]
 
         codes = [each for scores in await each_of(range(len(speeches)), score) for each in scores]
@@ -56,7 +65,18 @@ class SpeechJudge:
         return [each for (who, _), own in groups.items() for each in _summary(rubric, who, own)] + codes
 
 
-def _overall(rubric: Rubric, scores: Sequence[Score]) -> Score:
+def _not_said_before(case: Case, speeches: Sequence[PublicTurn]) -> dict[int, float]:
+    """The share of each that is new, as `measures` finds it. A small model misses most paraphrases."""
+    if len(speeches) < 2:  # as in a table's row, for which no embedder is loaded
+        return {}
+    said = list(repeated_phrases(speeches))
+    if is_english(language_in(case) or "English") or case.embedder.name != minilm.REPOSITORY:
+        found = (each.repetition for each in compare(speeches, case.embedder))
+        said = [max(each.phrases, len(each.repeats) / (each.points or 1)) for each in found]
+    return {turn.id: 1 - share for turn, share in zip(speeches, said, strict=True)}
+
+
+def _overall(rubric: Rubric, scores: Sequence[Score], fresh: float) -> Score:
     def from_0_to_1(score: Score) -> Score:
         low, high = rubric.dimensions[score.dimension].scale
         return (
@@ -72,8 +92,8 @@ def _overall(rubric: Rubric, scores: Sequence[Score]) -> Score:
     if weight and weight.missing:
         mean = weight
     elif weight and weight.value is not None and mean.value is not None:
-        mean.value = round(mean.value * weight.value, 4)
-        mean.reason += f" It is multiplied by {weight.dimension}."
+        mean.value = round(mean.value * weight.value * fresh, 4)
+        mean.reason += f" It is multiplied by {weight.dimension}, and by the {fresh:.0%} not said before."
     return mean.model_copy(update={"dimension": "overall", "scale": (0, 1)})
 
 

@@ -18,10 +18,13 @@ async def measures(case: Case) -> list[Score]:
     return await asyncio.to_thread(_measures, case)
 
 
-def _measures(case: Case) -> list[Score]:
-    scenario = case.run.scenario
+def language_in(case: Case) -> str:
     spoken = " ".join(turn.text for turn in case.turns if turn.kind == "speech")
-    language = language_name(scenario.language) or language_of(spoken) or ""
+    return language_name(case.run.scenario.language) or language_of(spoken) or ""
+
+
+def _measures(case: Case) -> list[Score]:
+    scenario, language = case.run.scenario, language_in(case)
     found = measure(case.turns, case.speakers, case.themes, case.embedder, _moves(case.run), language)
     return [*found, *private_facts(scenario, case.turns, language)]
 

@@ -100,12 +100,9 @@ def test_a_speech_longer_than_the_context_is_read_to_the_last_word(said, server,
     assert answered >= set(text.split()) and not any(s.missing for s in run.scores if s.subject)
 
 
-def test_pasted_turns_earn_nothing(said, answering, server):
-    def how(speech, question):
-        return "same points" in question and speech in server.requests[-1].text.partition("Said earlier")[2]
-
-    answering(how)
-    pair = [("Ana", "Cars bring trade."), ("Ben", "Children need air.")]
+def test_pasted_turns_earn_nothing_even_if_the_model_sees_no_repeat(said, answering):
+    answering(lambda speech, question: False)
+    pair = [("Ana", "Cars bring a lot of trade to our shops."), ("Ben", "Children need clean air at school.")]
     once, pasted = (found(judge(said(*pair * n), judges="speech_dqi", judge_check=False)) for n in (1, 5))
     assert pasted["overall"] == pytest.approx(once["overall"] / 5, abs=1e-3) and once["overall"] > 0
 
