@@ -69,10 +69,11 @@ def _not_said_before(case: Case, speeches: Sequence[PublicTurn]) -> dict[int, fl
     """The share of each that is new, as `measures` finds it. A small model misses most paraphrases."""
     if len(speeches) < 2:  # as in a table's row, for which no embedder is loaded
         return {}
-    said = list(repeated_phrases(speeches))
     if is_english(language_in(case) or "English") or case.embedder.name != minilm.REPOSITORY:
         found = (each.repetition for each in compare(speeches, case.embedder))
         said = [max(each.phrases, len(each.repeats) / (each.points or 1)) for each in found]
+    else:
+        said = list(repeated_phrases(speeches))
     return {turn.id: 1 - share for turn, share in zip(speeches, said, strict=True)}
 
 
