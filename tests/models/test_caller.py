@@ -2,6 +2,7 @@ import asyncio
 import gc
 import os
 import pickle
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
@@ -194,13 +195,16 @@ def test_cancelled_calls_give_their_slots_back(run):
         assert len(shared.say_together(3)) == 3
 
 
-@pytest.mark.filterwarnings("error")
-def test_many_event_loops_and_threads(run, caplog):
+def test_many_event_loops_and_threads(run, caplog, recwarn):
+    gc.collect()  # earlier tests leave users' own clients open, as users do
+    recwarn.clear()
+    caplog.clear()
+    warnings.simplefilter("always")
     with ScriptedServer(), ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: run().say_together(3), range(12)))
     gc.collect()
     assert all(reply == replies[0] for reply in replies)
-    assert not caplog.records
+    assert not caplog.records and not [each.message for each in recwarn]
 
 
 def test_any_langchain_model(run):

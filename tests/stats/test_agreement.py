@@ -80,7 +80,7 @@ def test_continuous_scores_have_no_categories():
     assert (result.kappa, result.confusion, result.spearman) == (None, [], approx(1))
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 def test_one_code_for_everything_shows_no_agreement_beyond_chance():
     result = agree([2, 2, 2], [2, 2, 2])
     assert (result.exact, result.kappa, result.alpha_interval, result.intervals) == (1, None, None, {})

@@ -159,7 +159,7 @@ level = st.sampled_from(["x", "1 + 1", "C(a)", "'\"\n", None])
 rows = st.lists(st.tuples(level, level, st.integers(0, 3), st.none() | st.integers(-2, 2)), max_size=30)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 @settings(max_examples=80)
 @given(rows, st.sampled_from([None, "s"]))
 def test_any_table_gives_finite_numbers_whatever_its_order_and_units(rows, pair):
