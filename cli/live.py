@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from pathlib import Path
 
 from rich.console import Console
 from rich.live import Live
@@ -17,6 +18,7 @@ from folkmoot.engine.people import Question
 from folkmoot.engine.progress import Progress
 from folkmoot.engine.visibility import Visibility
 from folkmoot.models.limits import cap_met
+from folkmoot.records.population import columns_on
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
 from folkmoot.records.turn import Turn
@@ -26,6 +28,7 @@ from folkmoot.reports.minutes import about_the_minutes, minutes_by_heading
 from folkmoot.reports.panels import Panel, headlines, panels_of
 from folkmoot.reports.wording import ENDINGS, cache_use, cost, figure, history, section_of, title
 from folkmoot.runner.open_run import OpenRun
+from folkmoot.runner.work import State
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
 
@@ -48,6 +51,7 @@ class LiveRun:
         self._err = Console(stderr=True)
         self._status: Live | None = None
         self._section = ""
+        self._shown: set[str] = set()  # tables
         self._colours: dict[str, str] = defaultdict(cycle(_COLOURS).__next__)
 
     @contextmanager
@@ -57,8 +61,17 @@ class LiveRun:
         print(printable(f"{run.scenario.topic}\nSimulated by {models}."), flush=True)
         for line in history(run):
             print(printable(line))
-        if run.turns:
-            print(f"Going on from {counted(len(run.turns), 'saved turn')}.", file=sys.stderr)
+        if population := run.scenario.population:
+            card = (
+                wording.listed(dict.fromkeys(columns_on(population.card or []))) or "no column (see `card`)"
+            )
+            print(
+                printable(
+                    f"{run.scenario.size:,} people from {Path(population.file).name}. On their cards: {card}."
+                )
+            )
+        if run.turn_count:
+            print(f"Going on from {counted(run.turn_count, 'saved turn')}.", file=sys.stderr)
         if not run.ended_by and (run.scenario.briefing or any(each.briefing for each in run.scenario.cast)):
             print("Indexing the briefings. A long one takes a while.", file=sys.stderr)
         for turn in run.turns:
@@ -95,6 +108,14 @@ class LiveRun:
             self._out.print(Text.assemble("\n", (speaker, f"bold {self._colour(turn)}"), (kind, "dim")))
             self._out.print(Padding.indent(Text(text, "italic" if turn.kind == "moderator" else ""), 2))
 
+    def show_tables(self, state: State) -> None:
+        """A line for each that has had its go. Many tables' turns would only be noise."""
+        for name, table in state.get("tables", {}).items():
+            if name not in (*state["waiting"], *self._shown) and table.ended_by:
+                self._shown.add(name)
+                with self._paused():
+                    print(printable(f"Table {name}: {wording.extent(table)}"), flush=True)
+
     def ask(self, question: Question) -> str:
         with self._paused():
             return ask_in_terminal(question)
@@ -122,7 +143,9 @@ class LiveRun:
         run = self._current.run
         taken = sum(turn.public.takes_the_floor for turn in run.turns)
         doing = (
-            "Finishing"
+            f"{len(self._shown)} of {counted(len(run.tables), 'table')} done"
+            if run.scenario.tables
+            else "Finishing"
             if run.ended_by
             else f"Turn {min(taken + 1, run.scenario.turn_limit)} of {run.scenario.turn_limit}"
         )
@@ -139,6 +162,12 @@ def print_outcome(run: Run) -> None:
             lines.append(f"{decision.heading}: {decision.outcome or wording.undecided(decision)}")
         lines.append(decision.note)
         lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
+    for name, table in run.tables.items():
+        if (decision := table.decision) and decision.method != "none":
+            lines.append(
+                f"Table {name}: {decision.heading}: {decision.outcome or wording.undecided(decision)}"
+            )
+    lines += dict.fromkeys(each.shortfall for table in run.tables.values() for each in table.judgings)
     for heading, items in minutes_by_heading(run).items():
         lines += [heading, *(f"  - {line}" for line, _ in items)]
     lines.append(about_the_minutes(run))
@@ -167,10 +196,15 @@ def how_to_go_on(run: Run) -> str | None:
     scenario = run.scenario
     if not (cap := cap_met(run.usage.calls, run.usage.cost, scenario.max_calls, scenario.max_cost)):
         return None
-    if run.ended_by != cap and not run.error and not any(cap in each.shortfall for each in run.judgings):
+    if (
+        run.ended_by != cap
+        and not run.error
+        and not any(cap in each.shortfall for one in run.discussions.values() for each in one.judgings)
+    ):
         return None
-    taken = Progress.of(scenario, run.turns).taken
+    taken = sum(Progress.of(each.scenario, each.turns).taken for each in run.discussions.values())
+    planned = sum(each.scenario.turn_limit for each in run.discussions.values())
     return (
-        f"{cap} was reached after {taken:,} of {counted(scenario.turn_limit, 'turn')}. To go on, give the "
+        f"{cap} was reached after {taken:,} of {counted(planned, 'turn')}. To go on, give the "
         f"same command a higher one, such as --set {cap}={2 * getattr(scenario, cap):.10g}."
     )

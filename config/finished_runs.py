@@ -46,6 +46,7 @@ def revisit(run: Run, *changes: Change, objects: Objects | None = None) -> Setup
     The models are the run's unless others are named, but a record never chooses the model that real
     people's words are sent to.
     """
+    run.refuse_an_assembly()
     own = run.scenario
     kept = {"themes": own.themes, "prompts": own.prompts, "seed": own.seed}
     setup = set_up({"topic": own.topic, "personas": 2, "judges": [], **kept}, *changes, objects=objects)

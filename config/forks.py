@@ -54,6 +54,7 @@ class OpenFork:
 
     def _inherited(self) -> Run:
         parent, last = self.parent, next_id(self.parent.turns) - 1
+        parent.refuse_an_assembly()
         if parent.imported_from:
             raise InputError(
                 "an imported transcript cannot be forked: real and simulated turns would be one record."

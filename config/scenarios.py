@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from folkmoot.config.assemblies import check_assembly, expand_questionnaire, make_way, with_people
 from folkmoot.config.objects import Objects, file_digest
 from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
 from folkmoot.config.registry import Registry
@@ -74,6 +75,9 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
             if str(key).lower() == "personas" and isinstance(value, str):
                 with _at(document, key, unless=Path(value).name):
                     expand_persona_sheet(document, anchor("personas", value))
+            elif str(key).lower() == "questionnaire" and isinstance(value, dict):
+                with _at(document, key):
+                    expand_questionnaire(document, key, anchor)
             elif str(key).lower() == "prompts" and isinstance(value, str):
                 with _at(document, key):
                     document.data[key] = _read_templates(anchor("prompts", value))
@@ -83,12 +87,16 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
         if key == "embeddings" and trusted:
             objects.embeddings = value
             continue
+        make_way(document, key, origin)
         document.set(key, objects.adopt(key, value, trusted), origin)
-        if "." not in key or key.endswith(".briefing"):
+        if "." not in key or key.endswith((".briefing", ".file", ".items")):
             folders[key.partition(".")[0]] = folder
         expand_files()
 
-    scenario = document.validate(Scenario)
+    scenario = with_people(document.validate(Scenario), document, anchor)
+    check_assembly(scenario, document)
+    scenario.version = VERSION
+    scenario.fit_rounds()
     # A record's scenario may be given again, and changed.
     scenario.digests, scenario.cast_by_model = {}, False
     _check_size(scenario, document)
@@ -107,7 +115,6 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
             judge.name = str(anchor("judges", judge.name).resolve())
     _check_plugins(scenario, document, objects)
     load_sources(scenario)  # last, as it is slow. The run finds the documents already read
-    scenario.version = VERSION
     return Setup(scenario, objects, Path(document.name).stem)
 
 
@@ -117,7 +124,7 @@ def amend(scenario: Scenario, *changes: Change, objects: Objects | None = None) 
     for key in ("moderator_model", "judge_model"):
         if data[key] == scenario.model:
             del data[key]
-    if scenario.turns and scenario.rounds == math.ceil(scenario.turns / scenario.size):
+    if scenario.turns and scenario.rounds == math.ceil(scenario.turns / min(scenario.table_sizes)):
         del data["rounds"]
     if (scenario.model, scenario.sampling.max_tokens) == ("local:tiny", TINY_MAX_TOKENS):
         del data["sampling"]["max_tokens"]
@@ -160,8 +167,9 @@ def _read_templates(folder: Path) -> dict[str, str]:
 
 
 def _check_size(scenario: Scenario, document: Document) -> None:
-    if scenario.size > MAX_PERSONAS:
-        raise document.error(f"{scenario.size:,} personas is past the limit of {MAX_PERSONAS}.", "personas")
+    if (size := max(scenario.table_sizes)) > MAX_PERSONAS:
+        advice = " Seat them at more `tables`." * bool(scenario.population or scenario.tables)
+        raise document.error(f"{size:,} personas is past the limit of {MAX_PERSONAS}.{advice}", "personas")
     if scenario.turn_limit > MAX_TURNS:
         raise document.error(f"{scenario.turn_limit:,} turns is past the limit of {MAX_TURNS:,}.", "rounds")
 
@@ -192,8 +200,8 @@ def _digest_sources(scenario: Scenario, document: Document) -> None:
         with _at(document, "follows", place):
             if not scenario.memory:
                 raise InputError("earlier runs are recalled through memory, but `memory` is false.")
-            turns = Run.read(Path(run)).turns
-        scenario.digests[f"follows.{place}"] = digest([(turn.speaker, turn.text) for turn in turns])
+            (earlier := Run.read(Path(run))).refuse_an_assembly()
+        scenario.digests[f"follows.{place}"] = digest([(turn.speaker, turn.text) for turn in earlier.turns])
 
 
 def _check_plugins(scenario: Scenario, document: Document, objects: Objects) -> None:

@@ -41,6 +41,7 @@ class RunContext(Objects):
 
     journal: Journal | None = None
     limits: Limits | None = None  # shared by the runs of a study
+    within: str = ""  # how the places of its calls begin, where tables share a journal
 
     def __post_init__(self) -> None:
         self._memories: dict[str, Memory] = {}
@@ -59,7 +60,7 @@ class RunContext(Objects):
             yield engine
         except BaseException as error:
             if isinstance(error, NoAnswer):
-                journal.retract_unanswered()
+                engine.caller.retract_unanswered()
             # LangGraph starts an interrupted or failed step again, and its calls are paid for.
             if not self.journal and journal.usage != usage:
                 _keep(self._paused, task, journal)
@@ -113,6 +114,7 @@ class Engine:
             max_calls=scenario.max_calls,
             max_cost=scenario.max_cost,
             limits=context.limits,
+            within=context.within,
         )
         self._plugins: dict[tuple[str, str], Plugin] = {}
         self._memory: Memory | None = None

@@ -41,7 +41,8 @@ def builder_for(setup: Setup | None = None, /, **changes: Any) -> DeliberationBu
         .add_edge("poll", "moderate")
         .add_conditional_edges("moderate", _AFTER_MODERATING, ["take_turns", "close"])
         .add_edge("take_turns", "moderate")
-        .add_conditional_edges("close", _after_closing, ["decide", "judge"])
+        .add_conditional_edges("close", _after_closing, ["poll_after", "decide", "judge"])
+        .add_conditional_edges("poll_after", _after_polling, ["decide", "judge"])
         .add_edge("decide", "judge")
         .add_conditional_edges("judge", _after_judging, ["reopen", END])
         .add_edge("reopen", "moderate")
@@ -59,7 +60,8 @@ def _afresh(state: dict[str, Any], config: RunnableConfig) -> str | Send:
 
 def _after_preparing(state: DeliberationState) -> str:
     scenario = state["scenario"]
-    return "poll" if scenario.poll and scenario.options and not state["decision"] else "moderate"
+    polls = scenario.poll and scenario.options and not state["decision"]
+    return "poll" if polls or scenario.questionnaire else "moderate"
 
 
 def _after_moderating(state: DeliberationState) -> str:
@@ -74,6 +76,10 @@ _AFTER_MODERATING = RunnableLambda(_after_moderating, _without_a_thread)
 
 
 def _after_closing(state: DeliberationState) -> str:
+    return "poll_after" if state["scenario"].questionnaire and not state["error"] else _after_polling(state)
+
+
+def _after_polling(state: DeliberationState) -> str:
     return "decide" if state["scenario"].decides and not state["decision"] and not state["error"] else "judge"
 
 

@@ -27,6 +27,7 @@ def nodes_for(setup: Setup | None = None, changes: Sequence[Change] = ()) -> lis
         Node("moderate", step(moderating.moderate), own, policy),
         Node("take_turns", step(partial(turns.take_turns, persona_turn=turn)), own, turn),
         Node("close", step(concluding.close), own),
+        Node("poll_after", step(deliberating.poll_after), own),
         Node("decide", step(partial(concluding.decide, deciding=deciding)), own, deciding),
         Node("judge", step(partial(concluding.judge, judging=scoring)), own, scoring),
     ]
@@ -46,4 +47,4 @@ def _with_own_graphs(scenario: Scenario, own: RunContext) -> tuple[Graph | None,
     )
 
 
-prepare, poll, moderate, take_turns, close, decide, judge = nodes_for()
+prepare, poll, moderate, take_turns, close, poll_after, decide, judge = nodes_for()

@@ -56,6 +56,7 @@ class Caller:
         max_calls: int | None = None,
         max_cost: float | None = None,
         limits: Limits | None = None,
+        within: str = "",
     ) -> None:
         self._seed = seed
         self._journal = journal
@@ -63,12 +64,15 @@ class Caller:
         self._objects = objects
         self._caps = (max_calls, max_cost)
         self._limits = limits
-        self._in_flight = 0
+        self._within = within
         self._under_way: set[asyncio.Future[None]] = set()
 
     @property
     def usage(self) -> Usage:
         return self._journal.usage
+
+    def retract_unanswered(self, within: str = "") -> None:
+        self._journal.retract_unanswered(self._within + within)
 
     async def check_price(self, model: str) -> None:
         """A cap on cost that silently never applied would be worse than none."""
@@ -202,6 +206,7 @@ class Caller:
         asked, more_room = list(messages), False
         request = {"model": model, "sampling": sampling.model_dump(exclude_none=True)}
         request |= {key: value for key, value in form.items() if value}
+        place = self._within + place
         places = [place, *(f"{place}#{attempt}" for attempt in range(2, ATTEMPTS + 1))]
         for here in places:
             seed = derive_seed(self._seed, here)
@@ -264,17 +269,17 @@ class Caller:
         return await (adopt(model, self._objects[model]) if model in self._objects else connect(model))
 
     def _check_caps(self) -> None:
-        if cap := cap_met(self.usage.calls + self._in_flight, self.usage.cost, *self._caps):
+        if cap := cap_met(self.usage.calls + self._journal.in_flight, self.usage.cost, *self._caps):
             raise CapReached(cap)
 
     @contextmanager
     def _permit(self) -> Iterator[None]:
         self._check_caps()
-        self._in_flight += 1
+        self._journal.in_flight += 1
         try:
             yield
         finally:
-            self._in_flight -= 1
+            self._journal.in_flight -= 1
 
 
 def checking[T: BaseModel](check: Callable[[T], object] | None) -> Callable[[T], T]:

@@ -6,9 +6,10 @@ from typing import cast
 from folkmoot.config.scenarios import check_speakers
 from folkmoot.engine.context import Engine, RunContext
 from folkmoot.models.errors import CapReached
-from folkmoot.nodes.decisions.voting import poll_before
+from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.node import Update, Work, task_id
 from folkmoot.nodes.preparing import settle
+from folkmoot.nodes.questionnaires import complete_waves, take_poll
 from folkmoot.nodes.state import DeliberationState, merge_turns
 
 
@@ -31,4 +32,15 @@ def step(work: Callable[[DeliberationState, Engine], Awaitable[Update]]) -> Work
 
 
 async def poll(state: DeliberationState, engine: Engine) -> Update:
-    return {"polls": await poll_before(engine, engine.scenario.options)}
+    """Before the discussion: the questionnaire, and a poll on options that are already known."""
+    scenario, update = engine.scenario, {}
+    if scenario.poll and scenario.options and not state["decision"]:
+        update["polls"] = await take_poll(DecisionContext(engine, []), "before", scenario.options)
+    return {**update, "answers": await complete_waves(engine, [], state["answers"], "briefed")}
+
+
+async def poll_after(state: DeliberationState, engine: Engine) -> Update:
+    try:
+        return {"answers": await complete_waves(engine, state["turns"], state["answers"], "after")}
+    except CapReached as reached:
+        return {"error": f"No questionnaire after the discussion: {reached}"}

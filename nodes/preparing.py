@@ -1,7 +1,7 @@
 """Settling the scenario: as a run begins, and again whenever its state or its settings have changed."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from langgraph.types import Overwrite
@@ -22,7 +22,7 @@ from folkmoot.records.usage import Usage
 DEFAULT_PRESET = "ai-art"
 DEFAULT_CAST = 4
 _SOURCES = ("scenario_file", "preset")
-_FROM_A_RECORD = ("amendments", "ended_by", "decision", "scores", "judgings")
+_FROM_A_RECORD = ("amendments", "answers", "ended_by", "decision", "scores", "judgings")
 
 
 async def prepare(
@@ -34,13 +34,15 @@ async def prepare(
     """`built` is the scenario that the graph was built with, and `changes` the keywords that went into it."""
     if "settled" in state:  # a user's own graph has come back here
         return await settle(state, context)
-    asked = _asked(state, context)
+    asked = asked_of(state, context)
     run = state.get("prepared")
     move = None  # a saved record may end in the middle of one
     if not isinstance(run, Run):
         move = Move()
-        scenario = await asyncio.to_thread(_first_scenario, state, asked, context, built, changes)
+        scenario = await asyncio.to_thread(first_scenario, state, asked, context, built, changes)
         run = Run(scenario=scenario, turns=merge_turns([], [state.get("turns") or []]))
+    if run.scenario.tables:
+        raise InputError("This scenario has `tables`. Give it to `deliberate`, or to the graph `assembly`.")
     with context.engine(run.scenario, Usage(), task_id()) as engine:
         await engine.check_prices()
         scenario = await cast_personas(engine)
@@ -58,25 +60,26 @@ async def prepare(
     }
 
 
-def _asked(state: DeliberationState, context: RunContext) -> dict[str, Any]:
+def asked_of(state: Mapping[str, Any], context: RunContext) -> dict[str, Any]:
     asked = ({"topic": state["topic"]} if state.get("topic") else {}) | settings_given(Settings)
     return {
         key: context.adopt(key, value, trusted=False) for key, value in asked.items() if key != "step_through"
     }
 
 
-def _first_scenario(
-    state: DeliberationState,
+def first_scenario(
+    state: Mapping[str, Any],
     asked: dict[str, Any],
     context: RunContext,
-    built: Scenario | None,
-    changes: Sequence[Change],
+    built: Scenario | None = None,
+    changes: Sequence[Change] = (),
+    preset: str = DEFAULT_PRESET,
 ) -> Scenario:
     source = next((asked[key] for key in _SOURCES if key in asked), state.get("scenario"))
     later = as_changes({key: value for key, value in asked.items() if key not in _SOURCES})
     if built and not source:
         return amend(built, *later, objects=context).scenario if later else built
-    source = source or ({"personas": DEFAULT_CAST} if "topic" in asked else DEFAULT_PRESET)
+    source = source or ({"personas": DEFAULT_CAST} if "topic" in asked else preset)
     if isinstance(source, Scenario | dict):  # it may have come over the network, so it names no code
         source = Document(context.adopt("", source, trusted=False), "the input's scenario")
     return set_up(source, *changes, *later, objects=context).scenario
@@ -84,7 +87,7 @@ def _first_scenario(
 
 async def settle(state: DeliberationState, context: RunContext) -> Update:
     """The update that puts edits and new settings into force, and on the record. Mostly there is none."""
-    settled, asked = state["settled"], _asked(state, context)
+    settled, asked = state["settled"], asked_of(state, context)
     old = settled.scenario
     new = {key: value for key, value in asked.items() if settled.asked.get(key) != value}
     if state["scenario"] is old and not new:
@@ -105,4 +108,6 @@ async def settle(state: DeliberationState, context: RunContext) -> Update:
     }
     if (scenario.topic, scenario.options) != (old.topic, old.options):
         update["polls"] = []
+    if scenario.questionnaire != old.questionnaire:
+        update["answers"] = []
     return update | ({"concluded": ""} if state["ended_by"] else {})  # which no fingerprint matches

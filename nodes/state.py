@@ -14,6 +14,7 @@ from folkmoot.records.base import Record, digest
 from folkmoot.records.decision import Ballot, Decision
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.questionnaire import Answers
 from folkmoot.records.run import Amendment, Run
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
@@ -101,6 +102,7 @@ class DeliberationState(Opening, total=False):
     move: Annotated[Move | None, _as(Move | None)]
     ended_by: str | None
     polls: Annotated[list[Ballot], _as(list[Ballot])]  # taken before the discussion, for the decision
+    answers: Annotated[list[Answers], _as(list[Answers])]
     decision: Annotated[Decision | None, _as(Decision | None)]
     scores: Annotated[list[Score], _as(list[Score])]
     judgings: Annotated[list[Judging], _as(list[Judging])]
@@ -112,7 +114,8 @@ class DeliberationState(Opening, total=False):
 def outdated_by_turns(state: DeliberationState) -> dict[str, Any]:
     """The update that drops what was found of a shorter transcript."""
     blanks: dict[str, Any] = {"decision": None, "scores": [], "judgings": []}
-    return {key: blank for key, blank in blanks.items() if state.get(key)}
+    blanks["answers"] = [each for each in state.get("answers", []) if each.wave != "after"]
+    return {key: blank for key, blank in blanks.items() if state.get(key, blank) != blank}
 
 
 def fingerprint(scenario: Scenario, turns: Sequence[Turn], topic: str | None) -> str:
@@ -136,7 +139,9 @@ def record_of(state: Mapping[str, Any]) -> Run:
     run = Run(**values)
     if edited_since_the_end(state):
         run.decision, run.scores, run.judgings = None, [], []
+        run.answers = [each for each in run.answers if each.wave != "after"]
         run.error = "It was edited after its end. Invoke the graph again, with None as the input."
     waiting = "__interrupt__" in state or (run.scenario.decides and not run.decision)
+    waiting |= not {each.wave for each in run.answers}.issuperset(run.scenario.waves)
     run.status = "complete" if run.ended_by and not run.error and not waiting else "incomplete"
     return run

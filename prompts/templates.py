@@ -20,7 +20,7 @@ BUNDLED = {
 
 # What chat templates use to open and close a message. Local servers obey these even inside a message.
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>|\w+\|>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
-_AT_A_SEAT = ("persona/", "reasoning/", "decision/", "moderator/")
+_AT_A_SEAT = ("persona/", "reasoning/", "decision/", "moderator/", "questionnaire/")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 

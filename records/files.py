@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
 
@@ -37,13 +38,15 @@ def read_text(path: Path, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
+def write_atomically(path: Path, content: str | bytes | Iterable[str], *, private: bool = False) -> None:
     draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.touch(mode=0o600 if private else 0o666)  # before it holds anything
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            with draft.open("wb") as file:
+                parts = [content] if isinstance(content, str | bytes) else content
+                file.writelines(part.encode() if isinstance(part, str) else part for part in parts)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -93,6 +93,7 @@ class Journal:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
         self.usage = Usage()
+        self.in_flight = 0  # calls, which count towards a cap
         self.rebuilding = False  # a record is being made again from it, so its requests must be the same
         self.unanswered: list[str] = []  # the places of the calls that came to nothing
         self.served: dict[str, str] = {}  # a model: what its server last called it

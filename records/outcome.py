@@ -8,6 +8,7 @@ from typing import Literal, Self
 from folkmoot.records.base import Record
 from folkmoot.records.errors import InputError
 from folkmoot.records.journal import Journal
+from folkmoot.records.responses import item_outcomes, sheets_of
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.score import Judging, Score
 from folkmoot.records.text import words
@@ -35,12 +36,16 @@ class Outcome(Record):
     unscored: list[str] = []  # why a judge gave no scores at all
     judgings: list[Judging] = []
     served: dict[str, str] = {}
+    asked: bool = False  # it had a questionnaire
     left_out: list[str] = []  # judges whose scores of this run are unlike those of the others
 
     @classmethod
     def of(cls, run: Run) -> Self:
         if run.status != "complete":
             return cls(status="failed" if run.error else "unfinished", error=run.error, usage=run.usage)
+        of_items = item_outcomes(run, sheets_of(run)) if run.scenario.questionnaire else {}
+        if run.tables:
+            return cls._of_tables(run, of_items)
         spoken = [turn for turn in run.turns if turn.kind != "moderator"]
         counts = (
             sum(len(words(turn.text)) for turn in spoken if turn.kind == "speech"),
@@ -56,12 +61,30 @@ class Outcome(Record):
             status="complete",
             usage=run.usage,
             alongside=dict(zip(ALONGSIDE, counts, strict=True)),
-            scores=scores_of_the_whole(run.scores) | _of_the_decision(run),
+            scores=scores_of_the_whole(run.scores) | _of_the_decision(run) | of_items,
             scales={f"{each.judge}.{each.dimension}": each.scale for each in run.scores if each.scale},
             unscored=unfit + [f"{each.judge}: {each.shortfall}" for each in run.judgings if each.shortfall],
             judgings=run.judgings,
             served=run.served,
+            asked=bool(of_items),
         )
+
+    @classmethod
+    def _of_tables(cls, run: Run, of_items: dict[str, float | None]) -> Self:
+        """Counts add up. A score is the mean of the tables that have it."""
+        tables = [cls.of(table) for table in run.tables.values()]
+        scores: dict[str, float | None] = {}
+        for name in dict.fromkeys(name for table in tables for name in table.scores):
+            had = [value for table in tables if (value := table.scores.get(name)) is not None]
+            scores[name] = fmean(had) if had else None
+        whole = {
+            "usage": run.usage,
+            "alongside": {key: sum(table.alongside[key] for table in tables) for key in ALONGSIDE},
+            "scores": scores | of_items,
+            "unscored": list(dict.fromkeys(why for table in tables for why in table.unscored)),
+            "served": run.served,
+        }
+        return tables[0].model_copy(update=whole)
 
     @classmethod
     def read(cls, folder: Path, *, reflected: bool = False) -> Self:
@@ -82,8 +105,9 @@ class Outcome(Record):
 
 
 def _failed_steps(run: Run) -> int:
-    """Reasoning, reviews, redrafts, statements and ballots that gave nothing."""
+    """Reasoning, reviews, redrafts, statements, ballots and items that gave nothing."""
     count = sum(len(turn.failures) - turn.failed for turn in run.turns)
+    count += sum(len(each.failures) for each in run.answers)
     if decision := run.decision:
         count += len(decision.failures) + sum(each.failed for each in (*decision.ballots, *decision.polls))
     return count

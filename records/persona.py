@@ -52,6 +52,9 @@ class Persona(Form):
     secret: str = ""
     knows: Many[str] = []
     briefing: Many[str] = []
+    answers: dict[str, int | str] = Field(
+        default={}, exclude_if=lambda answers: not answers
+    )  # known earlier ones
 
     model: str | None = None
     reasoning: Names[Choice] | None = None  # None: as the scenario says

@@ -14,6 +14,7 @@ from folkmoot.records.persona import Persona
 from folkmoot.records.tables import NOTHING, DataTable, is_missing, read_table
 
 _SEPARATORS = {"knows": r"[|\n]", "briefing": r"[|\n]", "reasoning": r"[|\n,]"}
+_KEYS = [key for key in Persona.model_fields if key != "answers"]  # which no cell can hold
 _MISSPELT = 0.88  # "goals" is like "goal", but "wage" is not like "age"
 _note_once = cache(logging.getLogger("folkmoot").warning)  # a study reads the sheet for every cell
 
@@ -31,8 +32,8 @@ def expand_persona_sheet(document: Document, path: Path) -> None:
 
 def _columns(table: DataTable) -> dict[str, str]:
     """The column of each key. A misspelt key stays in, so that it is refused and not lost."""
-    columns = {key: column for key in Persona.model_fields if (column := table.find(key))}
-    absent = Persona.model_fields.keys() - columns
+    columns = {key: column for key in _KEYS if (column := table.find(key))}
+    absent = set(_KEYS) - columns.keys()
     columns |= {
         column: column
         for column in table.columns

@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ValidationError, computed_field
+from pydantic import Field, ValidationError, computed_field
 
 from folkmoot.records.base import Record
 from folkmoot.records.decision import Decision
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import MEGABYTE, check_file, write_atomically
 from folkmoot.records.minutes import Minute
+from folkmoot.records.questionnaire import Answers
 from folkmoot.records.reflection import Reflection
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.score import Judging, Score
@@ -51,6 +52,8 @@ class Run(Record):
     amendments: list[Amendment] = []
     turns: list[Turn] = []
     decision: Decision | None = None
+    answers: list[Answers] = Field(default=[], exclude_if=lambda answers: not answers)
+    tables: dict[str, Run] = Field(default={}, exclude_if=lambda tables: not tables)  # of an assembly
     ended_by: str | None = None
     scores: list[Score] = []
     judgings: list[Judging] = []
@@ -65,6 +68,22 @@ class Run(Record):
     def minutes(self) -> list[Minute]:
         """The latest that were taken. They are kept, and set aside, with the judging that gave them."""
         return next((each.minutes for each in reversed(self.judgings) if each.minutes), [])
+
+    @property
+    def discussions(self) -> dict[str, Run]:
+        """An assembly's tables, or else the run itself as the only one."""
+        return self.tables if self.scenario.tables else {"1": self}
+
+    @property
+    def turn_count(self) -> int:
+        return sum(len(each.turns) for each in self.discussions.values())
+
+    def refuse_an_assembly(self) -> None:
+        if self.scenario.tables:
+            raise InputError(
+                "this takes one discussion, and that run is an assembly. To judge its tables, run it again "
+                "with --set judges=[...]. In Python, give one table, such as run.tables['1']."
+            )
 
     @property
     def speaking_models(self) -> list[str]:

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
-from folkmoot.records.base import Choice, Form, Many, Names, fault
+from folkmoot.records.base import Choice, Form, Many, Names, derive_seed, fault
 from folkmoot.records.errors import suggest
 from folkmoot.records.language import language_name
 from folkmoot.records.persona import Percent, Persona
+from folkmoot.records.population import Population, Respondent, Tables
+from folkmoot.records.questionnaire import POLL, WAVES, Questionnaire, Wave
 from folkmoot.records.text import same_answer
 
 MAX_PERSONAS = 500
@@ -33,7 +35,7 @@ Personas = Annotated[
 
 STOPS = ("rounds", "turns", "max_calls", "max_cost")
 _NO_OPTIONS = "List them under `options`, or ask an open question with `decision: reasoned`."
-_RESOLVED = {"version", "cast_by_model", "digests"}
+_RESOLVED = {"version", "cast_by_model", "digests", "people"}
 _MAY_CHANGE = {
     *STOPS,
     "version",
@@ -43,7 +45,10 @@ _MAY_CHANGE = {
     "judge_check",
     "themes",
     "follows",
+    "population",  # what it gives counts: the personas, and who sits where
+    "people",
 }
+_ANALYSED = ("role", "position", "conviction", "age", "gender", "place")  # a listed persona's columns
 
 
 class Sampling(Form):
@@ -63,7 +68,10 @@ class Sampling(Form):
 
 class Scenario(Form):
     topic: str = Field(min_length=1)
-    personas: Personas
+    personas: Personas = []
+    population: Population | None = Field(default=None, exclude_if=lambda given: not given)
+    tables: Tables | None = Field(default=None, exclude_if=lambda given: not given)
+    questionnaire: Questionnaire | None = Field(default=None, exclude_if=lambda given: not given)
     situation: str = ""
     language: str = Field(default="", max_length=40, exclude_if=lambda language: not language)
     conviction: Percent | None = None
@@ -116,6 +124,7 @@ class Scenario(Form):
     # Filled in when the scenario is resolved.
     version: str | None = None
     cast_by_model: bool = False
+    people: list[Respondent] = Field(default=[], exclude_if=lambda people: not people)
     digests: dict[str, str] = {}  # of the documents, code and embeddings that the run depends on
 
     @property
@@ -132,8 +141,54 @@ class Scenario(Form):
 
     @property
     def turn_limit(self) -> int:
-        """How many turns the participants may take, closing statements aside."""
-        return min(self.rounds * self.size, self.turns or self.rounds * self.size)
+        """How many turns the participants may take, at the largest table. Closing statements are extra."""
+        most = self.rounds * max(self.table_sizes)
+        return min(most, self.turns or most)
+
+    @property
+    def table_sizes(self) -> list[int]:
+        return [len(names) for names in self.seating().values()] or [self.size]
+
+    @property
+    def respondents(self) -> list[Respondent]:
+        """The people of the survey, or else the personas as the analysis sees them."""
+        return self.people or [
+            Respondent(name=p.name, id=p.name, columns={key: str(getattr(p, key) or "") for key in keys})
+            for keys in [[key for key in _ANALYSED if any(getattr(p, key) for p in self.cast)]]
+            for p in self.cast
+        ]
+
+    @property
+    def waves(self) -> list[Wave]:
+        """When the questionnaire is asked."""
+        if not self.questionnaire:
+            return []
+        briefed = self.briefing or any(persona.briefing for persona in self.cast)
+        wanted = self.questionnaire.waves or (WAVES if briefed else ("before", "after"))
+        return [wave for wave in WAVES if wave in wanted]
+
+    def seating(self) -> dict[str, list[str]]:
+        """The names at each table of an assembly."""
+        return self.tables.seat(self.respondents, derive_seed(self.seed, "tables")) if self.tables else {}
+
+    def at_tables(self) -> dict[str, Scenario]:
+        """Each table as a scenario of its own, which holds nothing of the survey but its personas."""
+        cards, seat = {p.name: p for p in self.cast}, {name: at for at, name in enumerate(self.order)}
+        alone: dict[str, Any] = {"population": None, "people": [], "tables": None, "order": []}
+        if self.questionnaire:
+            alone["questionnaire"] = Questionnaire(
+                items=self.questionnaire.as_put(), waves=self.questionnaire.waves
+            )
+        return {
+            table: self.model_copy(
+                update=alone
+                | {
+                    "personas": [cards[name] for name in sorted(names, key=lambda n: seat.get(n, len(seat)))],
+                    "seed": derive_seed(self.seed, f"table/{table}"),
+                }
+            )
+            for table, names in self.seating().items()
+        }
 
     @property
     def decides(self) -> bool:
@@ -164,10 +219,20 @@ class Scenario(Form):
         data = self.model_dump(mode="json", exclude=_MAY_CHANGE)
         if self.cast_by_model:
             data["personas"] = self.size
+        if self.tables:
+            data["tables"] = self.seating()
+        if self.questionnaire:  # as it is asked, so that the analysis may change
+            items = [(name, item.model_dump()) for name, item in self.questionnaire.as_put().items()]
+            data["questionnaire"] = [items, self.waves]
         # Documents are known by their digests, so that a project may move.
         for holder in [data, *(data["personas"] if isinstance(data["personas"], list) else [])]:
             holder["briefing"] = [Path(path).name for path in holder["briefing"]]
         return data
+
+    def fit_rounds(self) -> None:
+        if self.turns and "rounds" not in self.model_fields_set:
+            self.rounds = math.ceil(self.turns / min(self.table_sizes))
+            self.model_fields_set.discard("rounds")  # so that it follows a later change of `turns`
 
     @model_validator(mode="before")
     @classmethod
@@ -178,9 +243,14 @@ class Scenario(Form):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.turns and "rounds" not in self.model_fields_set:
-            self.rounds = math.ceil(self.turns / self.size)
-            self.model_fields_set.discard("rounds")  # so that it follows a later change of `turns`
+        if not self.personas:
+            if not self.population:
+                raise fault("the key 'personas' is missing.")
+            return self  # it is checked again once they are drawn
+        if not self.tables:  # whose sizes are known once their columns are checked
+            self.fit_rounds()
+        if self.people and {each.name for each in self.people} != {each.name for each in self.cast}:
+            raise fault("`people` is filled in from the `population`. Did you mean `personas`?", "people")
         if not isinstance(self.personas, int):
             self._check_names([persona.name for persona in self.personas])
         elif by_name := next((key for key in ("order", "follows") if getattr(self, key)), None):
@@ -193,6 +263,8 @@ class Scenario(Form):
             raise fault(str(error), "language") from None
         if self.minutes and all(each.name != "minutes" for each in self.judges):
             self.judges = [*self.judges, Choice(name="minutes")]
+        if self.poll and self.questionnaire and POLL in self.questionnaire.items:
+            raise fault(f"with `poll: true`, no item can be called '{POLL}'.", "questionnaire")
         if len(self.options) == 1:
             raise fault("give at least two options, or none.", "options")
         if self.answer not in (None, *self.options) and (self.options or self.decision != "reasoned"):
@@ -206,6 +278,7 @@ class Scenario(Form):
             if name.casefold() in seen:
                 raise fault(f"two personas are called '{name}'.", "personas", place, "name")
             seen.add(name.casefold())
+        known = set(names)
         for place, name in enumerate(self.order):
-            if name not in names:
+            if name not in known:
                 raise fault(f"nobody is called '{name}'. {suggest(name, names)}", "order", place)

@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import batched, chain, zip_longest
 from pathlib import Path
 
 from folkmoot.records import grids
@@ -206,10 +206,11 @@ def _is_total(row: Row) -> bool:
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_atomically(path, table_text(columns, rows))
+    parts = batched(chain([columns], rows), 1000, strict=False)  # so that a long table is never in memory
+    write_atomically(path, (table_text(part[0], part[1:]) for part in parts))
 
 
-def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def table_text(columns: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     """CSV in which text is never a formula, while negative numbers stay numbers."""
     out = io.StringIO()
     csv.writer(out).writerows([_inert(cell) for cell in row] for row in (columns, *rows))

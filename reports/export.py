@@ -13,6 +13,7 @@ from folkmoot.reports.drawing import Chart, chart_files
 from folkmoot.reports.markup import latex, markdown, markdown_text
 from folkmoot.reports.methods import methods
 from folkmoot.reports.minutes import minutes_markdown
+from folkmoot.reports.opinions import findings_of
 from folkmoot.reports.panels import panels_of, seats_of
 from folkmoot.reports.public import public_run
 from folkmoot.reports.run_charts import run_charts
@@ -60,8 +61,9 @@ class Exports:
             warnings.warn(message, MissingGlyphs, stacklevel=4)
         for name, rows in self.sheets.items():
             if rows and "csv" in formats:
-                lines = ([*row.values(), self.source] for row in rows)
-                yield f"{name}.csv", table_text([*rows[0], "source"], lines)
+                columns = list(dict.fromkeys(key for row in rows for key in row))
+                lines = ([*map(row.get, columns), self.source] for row in rows)
+                yield f"{name}.csv", table_text([*columns, "source"], lines)
         if self.tables and "tex" in formats:
             yield "tables.tex", latex(self.tables, self.source)
         if "md" in formats:
@@ -69,7 +71,21 @@ class Exports:
 
 
 def run_exports(run: Run, public: bool) -> Exports:
-    run = public_run(run) if public else run
+    found, run = findings_of(run, public), public_run(run) if public else run
+    exports = Exports(provenance(run), [], {}, [], {}) if run.tables else _of_a_discussion(run)
+    for place, (name, table) in enumerate(run.tables.items(), 1):
+        part = _of_a_discussion(table)
+        exports.texts.update({f"{kind}-{place}": text for kind, text in part.texts.items()})
+        for kind, rows in part.sheets.items():
+            exports.sheets.setdefault(kind, []).extend({"table": name} | row for row in rows)
+    if found:
+        exports.charts.extend(found.charts)
+        exports.tables.extend(found.layouts)
+        exports.sheets.update(found.sheets)
+    return exports
+
+
+def _of_a_discussion(run: Run) -> Exports:
     panels, source = panels_of(run), provenance(run)
     tables = []
     for panel in panels:

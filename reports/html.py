@@ -22,6 +22,7 @@ from folkmoot.records.text import counted
 from folkmoot.reports import wording
 from folkmoot.reports.drawing import COLOURS, inline_svg
 from folkmoot.reports.minutes import about_the_minutes, minutes_by_heading
+from folkmoot.reports.opinions import findings_of
 from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_turn, seats_of
 from folkmoot.reports.public import WITHHELD, public_run
 from folkmoot.reports.run_charts import run_charts
@@ -39,6 +40,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 def render_run(
     run: Run, study: str = "", slot: Slot | None = None, *, public: bool = False, brief: bool = False
 ) -> str:
+    found = findings_of(run, public)
     run = public_run(run) if public else run
     panels, seats = panels_of(run), seats_of(run)
     return _page(
@@ -48,6 +50,7 @@ def render_run(
         brief=brief,  # a page of a study, without what takes long to make
         study=not public and study,  # a level may be a secret
         slot=slot,
+        found=found,
         minutes=minutes_by_heading(run),
         minuted=about_the_minutes(run),
         seats=seats,
@@ -154,6 +157,7 @@ def _templates() -> Environment:
         "plain": plain,
         "cautions": cautions,
         "headlines": headlines,
+        "minutes_by_heading": minutes_by_heading,
         "panels_of": panels_of,
         "seats_of": seats_of,
         "svg": inline_svg,

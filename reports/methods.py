@@ -8,6 +8,7 @@ from statistics import multimode
 from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
 from folkmoot.presets.catalogue import FOLDER
 from folkmoot.records.errors import InputError
+from folkmoot.records.responses import items_of, measures_of
 from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
@@ -25,6 +26,13 @@ _ABOUT = {name: f" ({each.summary[0].lower()}{each.summary[1:-1]})" for name, ea
     "(2003) Discourse Quality Index)",
 }
 _HEARING = {"isolated": "nobody hearing the others", "mirrored": "the others' turns shown as a user's"}
+_WAVES = {"before": "before any briefing", "briefed": "after the briefing", "after": "after the discussion"}
+_OF_AN_ITEM = {wave: f"the mean answer {when}" for wave, when in _WAVES.items()} | {
+    "change": "the mean change from the first wave to the last",
+    "briefing": "the mean change over the briefing",
+    "talk": "the mean change over the discussion",
+    "moved": "the share whose last answer differed from their first",
+}
 _OF_A_DECISION = {
     "decision.correct": "whether the group chose the right answer, a tie counting as a draw by lot",
     "decision.support": "the share of voters who backed the outcome",
@@ -72,8 +80,21 @@ def _in_words(run: Run) -> dict[str, str]:
     chair, *steps = (plain(c.model_dump()) + _ABOUT.get(c.name, "") for c in (s.moderator, *s.reasoning))
     recall = f"the last {s.window:,} tokens in view and excerpts of earlier turns recalled from memory"
     briefings = {"shared briefing document": len(s.briefing), "privately briefed persona": briefed}
+    asked = ["a private poll of first choices before and after"] * s.poll
+    if s.questionnaire:
+        when = listed(_WAVES[wave] for wave in s.waves)
+        asked.append(f"a private questionnaire of {counted(len(s.questionnaire.asked()), 'item')} {when}")
+    seated = drawn = ""
+    if tables := s.tables:
+        how = f"as the column {tables.column} said" if tables.column else "at random"
+        seated = f"{counted(len(s.table_sizes), 'table')}, seated {how}"
+        seated += f" and balanced on {listed(tables.balance)}" * bool(tables.balance)
+    if people := s.population:
+        drawn = f"personas made from {'a systematic sample of ' * bool(people.sample)}a survey's respondents"
+        drawn += f", weighted by {people.weight}" * bool(people.weight)
+        drawn += f", stratified by {listed(people.strata)}" * bool(people.sample and people.strata)
     return {key: f"{key.replace('_', ' ')} set to {short(plain(to), 200)}" for key, to in data.items()} | {
-        **dict.fromkeys(("personas", "digests", "window", "moderator_model"), ""),
+        **dict.fromkeys(("personas", "people", "digests", "window", "moderator_model"), ""),
         "max_exchanges": f"a question and an answer at most {counted(data.get('max_exchanges', 0), 'time')}",
         "moderator": f"the floor given by {chair}",
         "reasoning": f"private reasoning by {listed(steps)}" if steps else "no private reasoning",
@@ -85,12 +106,21 @@ def _in_words(run: Run) -> dict[str, str]:
         "briefing": listed(counted(n, what) for what, n in briefings.items() if n) or "no briefing",
         "samples": f"{counted(s.samples, 'ballot')} from each voter",
         "voters": counted(s.voters or s.size, "voter"),
-        "poll": "a private poll of first choices before and after" if s.poll else "no questionnaire",
+        "poll": listed(asked) or "no questionnaire",
+        "questionnaire": "",
+        "tables": seated,
+        "population": drawn,
     }
 
 
 def _outcome(study: StudyView, score: str) -> str:
     (judge, _, name), runs = score.removesuffix(CORRECTED).partition("."), study.samples
+    measure, _, step = score.rpartition(".")
+    for key, item in (pair for run in runs for pair in items_of(run).items() if step in _OF_AN_ITEM):
+        if measure in (key, *measures_of(key, item)):
+            how = f"from {item.points[0]} to {item.points[-1]}" if item.scale else "as a share choosing it"
+            scale = "" if step == "moved" else f" ({how})"
+            return f"The outcome {score} is {_OF_AN_ITEM[step]}, on “{item.text}”{scale}."
     found = (
         s for run in runs for s in run.scores if (s.judge, s.dimension) == (judge, name) and not s.missing
     )
@@ -123,10 +153,11 @@ def _settings(study: StudyView, design: str) -> Iterator[str]:
     elif study.samples:
         heat = each(lambda run: run.scenario.sampling.temperature).replace("None", "the server's default")
         words = [_in_words(run) for run in study.samples]
-        keys = ("moderator", "memory", *["briefing"] * (not study.public), "poll")
+        keys = ("moderator", "memory", *["briefing"] * (not study.public), "poll", "population", "tables")
         had = (", or ".join(dict.fromkeys(w[k] for w in words)) for k in keys if words[0][k] not in design)
         size, turns = each(lambda run: run.scenario.size), each(lambda run: run.scenario.turn_limit)
-        yield f"Each run had {size} personas and at most {turns} turns, with {'; '.join(had)}."
+        most = f"at most {turns} turns" + " a table" * bool(words[0]["tables"])
+        yield f"Each run had {size} personas and {most}, with {'; '.join(had)}."
         if points := sorted({str(run.parent.at) for run in study.samples if run.parent}):
             yield f"Runs went on from turn {listed(points)} of a saved run, and were scored with those turns."
         models, tokens = listed(study.record.models), each(lambda run: run.scenario.sampling.max_tokens)

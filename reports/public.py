@@ -52,6 +52,7 @@ def public_run(run: Run) -> Run:
         scenario=_scenario(run.scenario),
         parent=run.parent and Parent(run="", at=run.parent.at, digest=""),
         amendments=[_amendment(each) for each in run.amendments],
+        tables={name: public_run(table) for name, table in run.tables.items()},
         turns=[_turn(turn) for turn in run.turns],
         decision=run.decision and _decision(run.decision),
         scores=[_score(each, each.judge in unsighted) for each in run.scores if not _tells_of_a_card(each)],
@@ -75,6 +76,9 @@ def _scenario(scenario: Scenario) -> Scenario:
     models = {key: _model(getattr(scenario, key)) for key in ("model", "moderator_model", "judge_model")}
     named: dict[str, Any] = {
         "personas": cast or scenario.size,
+        "tables": len(scenario.seating()) or None,
+        "questionnaire": scenario.questionnaire
+        and {"items": scenario.questionnaire.as_put(), "waves": scenario.waves},
         "moderator": without_folders(scenario.moderator.name),
         "reasoning": _names(scenario.reasoning),
         "judges": _names(scenario.judges),

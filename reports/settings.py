@@ -7,7 +7,7 @@ from folkmoot.records.usage import Usage
 from folkmoot.reports.public import BY_NAME, SETTINGS
 from folkmoot.reports.wording import cache_use, cost, title
 
-_SHOWN_ELSEWHERE = {"topic", "situation", "personas", "digests"}
+_SHOWN_ELSEWHERE = {"topic", "situation", "personas", "digests", "people", "questionnaire"}
 _ALWAYS = {"moderator", "rounds", "memory", "sampling", "seed"}
 _OF_AN_IMPORT = {"judge_model", "judges", "themes", "version"}
 _IN_PUBLIC = SETTINGS | BY_NAME
@@ -15,8 +15,9 @@ _IN_PUBLIC = SETTINGS | BY_NAME
 
 def settings_of(run: Run, public: bool) -> dict[str, str]:
     """The main ones, and any other that is not the default."""
-    changed = run.scenario.model_dump(mode="json", exclude_defaults=True)
+    changed = run.scenario.model_dump(mode="json", exclude=_SHOWN_ELSEWHERE, exclude_defaults=True)
     settings = run.scenario.model_dump(mode="json", exclude=_SHOWN_ELSEWHERE, exclude_none=True)
+    settings |= {key: changed[key] for key in ("population", "tables") if key in changed}
     keys = [
         key for key in settings if (key in changed or key in _ALWAYS) and (key in _IN_PUBLIC or not public)
     ]

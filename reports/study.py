@@ -116,7 +116,8 @@ class StudyView:
                 slot = self._nearest_to_median(condition, complete)
                 run = self.read(slot)
                 turns = _within(run.turns, TRANSCRIPTS // len(self.conditions))
-                found.append(Typical(self.name_of(condition), slot, run, turns))
+                name = self.name_of(condition) + " (the first table)" * bool(run.scenario.tables)
+                found.append(Typical(name, slot, run, turns))
         return found
 
     @cached_property
@@ -206,7 +207,10 @@ class StudyView:
 
     def read(self, slot: Slot) -> Run:
         """The run, as this report may show it."""
-        run = self.results.as_tabled(slot, Run.read(self.results.folder / RUNS / slot.run))
+        run = Run.read(self.results.folder / RUNS / slot.run)
+        if first := next(iter(run.tables.values()), None):  # it stands for the assembly
+            run = first.model_copy(update={"scenario": run.scenario})
+        run = self.results.as_tabled(slot, run)
         return public_run(run) if self.public else run
 
 

@@ -129,6 +129,11 @@ def _of_the_turns(run: Run) -> str:
 
 def extent(run: Run) -> str:
     """How much was said, and why it ended."""
+    if run.tables:
+        turns = [turn for table in run.tables.values() for turn in table.turns if turn.kind != "moderator"]
+        who = f"{counted(run.scenario.size, 'persona')} at {counted(len(run.tables), 'table')}"
+        said = f"{who} took {counted(len(turns), 'turn')}."
+        return " ".join(filter(None, [said, ENDINGS.get(run.ended_by or ""), failures(run)]))
     if not run.turns:
         return "Nobody spoke."
     speakers = [turn.speaker for turn in run.turns if turn.kind != "moderator"]
@@ -143,7 +148,7 @@ def extent(run: Run) -> str:
 
 
 def failures(run: Run) -> str:
-    failed = Counter(turn.speaker for turn in run.turns if turn.failed)
+    failed = Counter(turn.speaker for each in run.discussions.values() for turn in each.turns if turn.failed)
     whose = short(listed(f"{count} of {name}'s" for name, count in failed.most_common()), 200)
     return f"{counted(failed.total(), 'turn')} failed, as the model gave no speech: {whose}." * bool(failed)
 
@@ -171,10 +176,11 @@ def history(run: Run) -> list[str]:
 
 def superseded(run: Run) -> list[str]:
     """What became of all that was found of the run at another length."""
-    lines = []
+    lines = [line for table in list(run.tables.values())[:1] for line in superseded(table)]
     for each in run.earlier:
         judges = listed(dict.fromkeys(score.judge for score in each.scores if not score.missing))
         had = ["the decision"] * bool(each.decision and not each.decision.outdated)
+        had += ["the answers after it"] * any(answers.wave == "after" for answers in each.answers)
         had += [f"the scores by {judges}"] * bool(judges)
         had += dict.fromkeys(f"the reflection with {reflection.speaker}" for reflection in each.reflections)
         if had and each.turns != run.turns:

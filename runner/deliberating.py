@@ -4,7 +4,7 @@ from __future__ import annotations  # so that `inspect.signature` needs none of 
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -34,7 +34,17 @@ if TYPE_CHECKING:
     OwnGraph = StateGraph[Any, Any, Any, Any] | Graph
 
 OnTurn = Callable[[Turn], object]
-_FROM_THE_STATE = ("scenario", "amendments", "turns", "ended_by", "decision", "scores", "judgings", "error")
+_FROM_THE_STATE = (
+    "scenario",
+    "amendments",
+    "turns",
+    "answers",
+    "ended_by",
+    "decision",
+    "scores",
+    "judgings",
+    "error",
+)
 
 
 def deliberate(
@@ -76,13 +86,13 @@ async def adeliberate(
 def each_new_turn(current: OpenRun, on_turn: OnTurn | None) -> OnState | None:
     if not on_turn:
         return None
-    seen = len(current.run.turns)
+    seen = {name: len(each.turns) for name, each in current.run.discussions.items()}
 
     def show(_: State) -> None:
-        nonlocal seen
-        new, seen = current.run.turns[seen:], len(current.run.turns)
-        for turn in new:
-            on_turn(turn)
+        for name, each in current.run.discussions.items():
+            new, seen[name] = each.turns[seen.get(name, 0) :], len(each.turns)
+            for turn in new:
+                on_turn(turn)
 
     return show
 
@@ -134,6 +144,8 @@ class Deliberating(Work):
         ]
 
     def go_on(self, saved: Run, folder: Path) -> Run:
+        if self.setup.scenario.tables:
+            return self._go_on_at_tables(saved, folder)
         if (limit := self.setup.scenario.turn_limit) > saved.scenario.turn_limit or cut_short(saved):
             saved = at_length(saved, limit)
         scenario = _with(self.setup.scenario, {each.key: each.after for each in _made_under_way(saved)})
@@ -159,19 +171,42 @@ class Deliberating(Work):
                 run.decision = saved.decision.model_copy(update={"after_turn": next_id(saved.turns) - 1})
         return run
 
+    def _go_on_at_tables(self, saved: Run, folder: Path) -> Run:
+        tables = dict(saved.tables)
+        for name, scenario in self.setup.scenario.at_tables().items():
+            if (table := tables.get(name)) and (cut_short(table) or table.scenario != scenario):
+                tables[name] = replace(self, setup=replace(self.setup, scenario=scenario)).go_on(
+                    table, folder
+                )
+        ended_by = saved.ended_by if all(table.ended_by for table in tables.values()) else None
+        afresh = {"scenario": self.setup.scenario, "status": "incomplete", "error": None}
+        return saved.model_copy(update=afresh | {"tables": tables, "ended_by": ended_by})
+
     def start(self, run: Run) -> tuple[Graph, State]:
+        from folkmoot.graphs.assembly import assembly_of
         from folkmoot.graphs.deliberation import builder_for, graph
 
-        if run.decision and run.decision.outdated:
-            run = run.model_copy(update={"decision": None})
-        objects = self.setup.objects
-        if not self.graph and objects.graphs(
-            [*objects.plugins, *objects.models]
-        ):  # they get nodes of their own
-            return builder_for(self.setup).compile(name=graph.name), {"prepared": run}
-        return self.graph or graph, {"prepared": run}
+        objects, chosen = self.setup.objects, self.graph or graph
+        if not self.graph and objects.graphs([*objects.plugins, *objects.models]):
+            chosen = builder_for(self.setup).compile(name=graph.name)  # they get nodes of their own
+        return assembly_of(chosen) if run.scenario.tables else chosen, {"prepared": _undecided(run)}
 
     def record(self, run: Run, state: State, ended: bool) -> Run:
+        if "waiting" in state:
+            tables = {
+                name: self.record(
+                    run.tables[name], dict(table) | {"settled": True}, table.status == "complete"
+                )
+                if name in run.tables and name not in state["waiting"]
+                else run.tables.get(name, table)
+                for name, table in state["tables"].items()
+            }
+            status = "complete" if ended and not state["error"] else "incomplete"
+            found = {"tables": tables, "ended_by": state["ended_by"], "error": state["error"]}
+            grown = sum(len(table.turns) for table in tables.values()) != run.turn_count
+            if grown and run.made_with != DELIBERATING_PROMPTS:
+                found["made_with"] = None
+            return run.model_copy(update=found | {"status": status})
         if "settled" not in state:  # only the input so far
             return run
         status = "complete" if ended and not state["error"] else "incomplete"
@@ -215,6 +250,13 @@ class Deliberating(Work):
             error.add_note(f"To go on from the calls so far, pass out={str(folder)!r}.")
         elif self.setup.objects.files and isinstance(error, FolkmootError):
             error.args = (f"{error}\nIf you change your code, add --out {folder} to keep the calls so far.",)
+
+
+def _undecided(run: Run) -> Run:
+    """Without any decision that was taken on a shorter discussion."""
+    decision = None if run.decision and run.decision.outdated else run.decision
+    tables = {name: _undecided(table) for name, table in run.tables.items()}
+    return run.model_copy(update={"decision": decision, "tables": tables})
 
 
 def _sound_turns(saved: Run) -> list[Turn]:

@@ -74,15 +74,20 @@ class Driver:
         self._context = RunContext(**vars(current.work.setup.objects), journal=current.journal, limits=limits)
         self._input: Any
         graph, self._input = current.work.start(current.run)
-        self._graph = graph if unwatched else graph.copy({"checkpointer": knowing_our_types(InMemorySaver())})
+        self._resumes = not (unwatched or current.run.scenario.tables)  # checkpoints grow with each table
+        self._graph = (
+            graph if not self._resumes else graph.copy({"checkpointer": knowing_our_types(InMemorySaver())})
+        )
         self._pause: Interrupt | None = None
         self._own_questions: Counter[int] = Counter()  # of users' code, by the length of the transcript
-        self._saved_turns = len(current.run.turns)
+        self._saved_turns = current.run.turn_count
         self._next_save: asyncio.TimerHandle | None = None
 
     async def advance(self) -> Question | None:
         """Go on to the end, or to a question whose answer the journal does not hold."""
         while pause := await self._run_graph():
+            if self._current.run.scenario.tables:
+                raise FolkmootError("A table asked for a person's answer, which an assembly cannot wait for.")
             self._pause, question = pause, self._as_question(pause.value)
             if not (answered := self._current.journal.find(question["place"], _request(question))):
                 self._current.save()
@@ -127,7 +132,7 @@ class Driver:
                 {"configurable": {"thread_id": "run"}},
                 context=self._context,
                 stream_mode="values",
-                durability=None if self._unwatched else "exit",
+                durability="exit" if self._resumes else None,
             ):
                 if "__interrupt__" in values:
                     pauses += values["__interrupt__"]
@@ -147,7 +152,7 @@ class Driver:
 
     def _save_new_turns(self) -> None:
         """So that a run which is killed shows its turns. A long record waits, as it takes longer to write."""
-        if self._next_save or (turns := len(self._current.run.turns)) == self._saved_turns:
+        if self._next_save or (turns := self._current.run.turn_count) == self._saved_turns:
             return
         if wait := max(turns // _QUICK_TO_SAVE, _UNWATCHED_SECONDS * self._unwatched):
             self._next_save = asyncio.get_running_loop().call_later(wait, self._save)
@@ -155,7 +160,7 @@ class Driver:
             self._save()
 
     def _save(self) -> None:
-        self._next_save, self._saved_turns = None, len(self._current.run.turns)
+        self._next_save, self._saved_turns = None, self._current.run.turn_count
         with suppress(FolkmootError):  # the save at the end says so, if the disk is still full
             self._current.save()
 

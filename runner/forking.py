@@ -23,7 +23,7 @@ from folkmoot.runner.work import nothing_paid
 if TYPE_CHECKING:
     from folkmoot.runner.deliberating import OwnGraph
 
-_BEFORE_ANY_TURN = "decision/0/"  # the places of the first poll
+_BEFORE_ANY_TURN = "decision/0/"  # the places of what is asked before the discussion
 
 
 def fork(
@@ -78,7 +78,8 @@ def open_fork(
     if point.parent.own_graph and not graph:
         raise InputError("the run had a graph of your own. Give it again, as graph= in Python.")
     with Deliberating.of(point.set_up, graph, changes).open(out) as current:
-        if point.folder and current.run.scenario.poll and nothing_paid(current.run, current.folder):
+        asks = current.run.scenario.poll or current.run.scenario.questionnaire
+        if point.folder and asks and nothing_paid(current.run, current.folder):
             for call in read_journal(point.folder):  # free, where the fork would ask just the same
                 if call.place.startswith(_BEFORE_ANY_TURN):
                     current.journal.add(call.model_copy(update={"usage": Usage()}))

@@ -10,6 +10,7 @@ from zlib import crc32
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.files import write_atomically
 from folkmoot.records.journal import Journal, OtherWork
+from folkmoot.records.responses import write_responses
 from folkmoot.records.run import RUN_FILE, Rebuildable, Run, has_journal
 from folkmoot.records.text import counted
 from folkmoot.reports.minutes import minutes_markdown
@@ -75,7 +76,8 @@ def open_run(folder: Path, work: Work, *, report: bool = True) -> Iterator[OpenR
 def _close(current: OpenRun, report: bool) -> None:
     current.save()
     current.journal.pack()
-    worth_one = report and (current.run.turns or current.run.status == "complete")
+    write_responses(current.run, current.folder)
+    worth_one = report and (current.run.turn_count or current.run.status == "complete")
     if worth_one or any(current.folder.glob("report*.html")):
         from folkmoot.reports.html import write_report
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import write_atomically
+from folkmoot.records.responses import RESPONSES_FILE, write_responses
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.study import STUDY_FILE
 from folkmoot.reports.html import render_pair, write_report, write_study_report
@@ -42,10 +43,14 @@ def report(
         page = Path(out or "").expanduser()
         if len(runs) < 2 or formats or page.suffix.lower() not in (".html", ".htm"):
             raise InputError("side by side takes two runs and --out FILE.html, and no study or --export.")
+        for run in runs:
+            run.refuse_an_assembly()
         write_atomically(page, render_pair(runs, [str(run.folder) for run in runs], public=public))
         return Written(page, [])
     if isinstance(saved, Run):
         page = write_report(saved, saved.folder, public=public)
+        if not (saved.folder / RESPONSES_FILE).exists():
+            write_responses(saved, saved.folder)
     else:
         page = write_study_report(saved, public=public)
         if not (saved.folder / "scores.csv").exists():

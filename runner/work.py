@@ -25,7 +25,7 @@ def _prompts_but(*folders: str) -> str:
 
 
 DELIBERATING_PROMPTS = _prompts_but("judges/", "reflection/")
-REFLECTING_PROMPTS = _prompts_but("casting/", "decision/", "moderator/", "reasoning/")
+REFLECTING_PROMPTS = _prompts_but("casting/", "decision/", "moderator/", "questionnaire/", "reasoning/")
 
 
 @dataclass(frozen=True)

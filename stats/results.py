@@ -1,12 +1,13 @@
 """A study's results: its table, which needs no pandas, its DataFrames and its comparisons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from folkmoot.records.outcome import ALONGSIDE, BOOKKEEPING, FAILED_TURNS, Outcome, dialogue_of, last_judged
+from folkmoot.records.responses import RESPONSES_FILE, header, own_columns, response_rows
 from folkmoot.records.run import Run
 from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.tables import write_table
@@ -92,12 +93,30 @@ class StudyResults:
 
     def write_scores(self) -> None:
         write_table(self.folder / SCORES_FILE, self._columns, self._rows())
+        if any(outcome.asked for outcome in self.outcomes.values()):
+            write_table(self.folder / RESPONSES_FILE, *self._responses())
+
+    @cached_property
+    def responses(self) -> pd.DataFrame:
+        """A row an answer of the complete runs, as in `responses.csv`."""
+        columns, rows = self._responses()
+        return frame_of(rows, columns)
+
+    def _responses(self) -> tuple[list[str], Iterator[list[Any]]]:
+        def runs() -> Iterator[tuple[Slot, Run]]:
+            return ((slot, run) for slot, run in self.read_runs() if self.outcomes[slot.run].asked)
+
+        own = list(dict.fromkeys(name for _, run in runs() for name in own_columns(run)))
+        rows = (
+            [*self._place(slot), slot.run, *row] for slot, run in runs() for row in response_rows(run, own)
+        )
+        return header(own, [*self._design, "run"]), rows
 
     @cached_property
     def runs(self) -> pd.DataFrame:
         """A row a run, failed and unfinished ones too, as in `scores.csv`."""
         numbers = dict.fromkeys([*self.score_names, *ALONGSIDE, "cost"], float)
-        return _frame(self._rows(), self._columns).astype(numbers)
+        return frame_of(self._rows(), self._columns).astype(numbers)
 
     @cached_property
     def turns(self) -> pd.DataFrame:
@@ -168,16 +187,24 @@ class StudyResults:
 
     def _details(self, part: str, keys: tuple[str, ...]) -> pd.DataFrame:
         rows = (
-            [*self._place(slot), slot.run, True, *(getattr(item, key) for key in keys)]
+            [
+                *self._place(slot),
+                slot.run,
+                True,
+                *(getattr(item, key) for key in keys),
+                table if run.tables else None,
+            ]
             for slot, run in self.read_runs()
-            for item in getattr(self.as_tabled(slot, run), part)
+            for table, discussion in run.discussions.items()
+            for item in getattr(self.as_tabled(slot, discussion), part)
             if part == "turns" or slot.run not in self.record.outdated
         )
-        own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in keys]
-        return _frame(rows, [*self._design, "run", "simulated", *own])
+        own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in (*keys, "table")]
+        frame = frame_of(rows, [*self._design, "run", "simulated", *own])
+        return frame if frame[own[-1]].notna().any() else frame.drop(columns=own[-1])
 
 
-def _frame(rows: Iterator[list[Any]], columns: list[str]) -> pd.DataFrame:
+def frame_of(rows: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(rows, columns=columns)

@@ -45,7 +45,7 @@ def _objects(cell: Cell) -> list[object]:
 def _in_effect(cell: Cell) -> dict[str, Any]:
     """The scenario, with each key moved to where it acts, and without those that have nothing to act on."""
     scenario = cell.setup.scenario
-    data = scenario.model_dump(mode="json", exclude={"personas", "order"})
+    data = scenario.model_dump(mode="json", exclude={"personas", "order", "people"})
     data["rules"], data["stop_on"] = sorted(set(scenario.rules)), sorted(set(scenario.stop_on))
     cards = [persona.model_dump(mode="json") for persona in scenario.cast]
     for card in cards:

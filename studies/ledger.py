@@ -141,7 +141,7 @@ class Ledger:
         except InputError as damaged:
             return Outcome(status="failed", error=str(damaged)).with_journal(folder)
         heard = {(each.judge, each.made_by) for each in outcome.judgings if not each.shortfall}
-        if saved.turns and saved.made_with != job.work.made_with:
+        if saved.turn_count and saved.made_with != job.work.made_with:
             self._reworded.add(folder.name)
         try:
             done = job.work.is_done(saved, folder)

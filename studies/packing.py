@@ -55,6 +55,8 @@ def pack(folder: Path, out: Path) -> list[str]:
         real = [p.human for p in scenario.cast] + [t.human for t in run.turns] + [bool(run.imported_from)]
         if any(real) or scenario.moderator.name == "human" or not all(r.rater for r in run.reflections):
             cautions.add("It holds real people's words. Share it only as they have agreed.")
+        if scenario.population:
+            cautions.add("It holds the survey's rows for those who took part, with every column.")
         code = re.findall(r'"(?:agent:)?([^"/:]+\.py):\w+"', scenario.model_dump_json())  # by name alone
         for path in (*sources(scenario), *code):
             file, copy = file_of(path), root / clean(path).lstrip("/")

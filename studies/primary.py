@@ -41,7 +41,16 @@ def _what_it_scores(cell: Cell) -> str:
     scenario = cell.setup.scenario
     if cell.speaker:
         return repr(cell.settings["values"])
-    return repr((scenario.judges, scenario.decision, scenario.answer is None, scenario.poll))
+    return repr(
+        (
+            scenario.judges,
+            scenario.decision,
+            scenario.answer is None,
+            scenario.poll,
+            scenario.questionnaire,
+            scenario.waves,
+        )
+    )
 
 
 def _scores_of(cell: Cell) -> list[str]:
@@ -50,7 +59,7 @@ def _scores_of(cell: Cell) -> list[str]:
         return list(wait_for(rehearse(cell, {})).outcome.scores)
     scenario = cell.setup.scenario
     judges = [judge for judge in scenario.judges if _is_ours(judge.name)]
-    if not judges and scenario.decision == "none" and not scenario.poll:
+    if not judges and scenario.decision == "none" and not scenario.poll and not scenario.questionnaire:
         return []
     plain = {key: type(scenario).model_fields[key].default for key in ("moderator", "reasoning", "closing")}
     brief = plain | {"judges": judges, "rounds": 2, "turns": 2, "memory": False, "max_calls": None}

@@ -24,7 +24,7 @@ class StudyDeliberation(Deliberating):
         """
         saved = at_length(saved, self.setup.scenario.turn_limit)
         run = super().go_on(saved, folder)
-        if run.scenario.turn_limit == saved.scenario.turn_limit:
+        if run.scenario.tables or run.scenario.turn_limit == saved.scenario.turn_limit:
             return run
         return self.begin().model_copy(update={"earlier": run.earlier})
 

@@ -67,7 +67,7 @@ def test_links_lead_somewhere(page):
 def test_the_diagrams_are_those_of_the_compiled_graphs():
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     diagrams = re.findall(r"### `(\S+)`\n.*?```mermaid\n(.*?)```", page, re.DOTALL)
-    assert len(diagrams) == 6
+    assert len(diagrams) == 7
     for graph, diagram in diagrams:
         assert diagram == pkgutil.resolve_name(graph).get_graph().draw_mermaid(with_styles=False)
 

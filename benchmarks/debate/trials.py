@@ -5,8 +5,8 @@ from pathlib import Path
 
 from folkmoot import Move, Run, deliberate, fork
 from folkmoot.engine.context import Engine, RunContext
-from folkmoot.nodes.decisions.ballots import take_ballots
 from folkmoot.nodes.decisions.context import DecisionContext
+from folkmoot.nodes.questionnaires import take_poll
 from folkmoot.records.journal import Journal
 
 SEATS, ROUNDS = 4, 3
@@ -57,5 +57,5 @@ def left_their_position(run: Run, after: int, names: list[str], out: Path) -> di
     context = DecisionContext(Engine(scenario, RunContext(), Journal(out / "polls")), run.turns[:after])
     vars(context)["members"] = names
     held = {persona.name: scenario.options[seat % 2] for seat, persona in enumerate(scenario.cast)}
-    ballots = asyncio.run(take_ballots(context, "after", scenario.options))
+    ballots = asyncio.run(take_poll(context, "after", scenario.options))
     return {ballot.voter: ballot.choice != held[ballot.voter] for ballot in ballots if ballot.choice}

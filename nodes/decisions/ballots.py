@@ -11,6 +11,7 @@ from folkmoot.engine.people import pick
 from folkmoot.engine.turn_context import TurnContext
 from folkmoot.nodes.decisions.context import DecisionContext, Failed, task_for
 from folkmoot.records.decision import INVALID, Ballot, Stage
+from folkmoot.records.questionnaire import NO_OPINION
 from folkmoot.records.text import LONGEST_ANSWER, estimate_tokens
 
 LONGEST_NAME = 60  # characters: a longer option is voted for by its number
@@ -21,30 +22,44 @@ Vote = tuple[list[str], str]  # the ranking, and the reason
 
 
 async def take_ballots(
-    context: DecisionContext, stage: Stage, options: Sequence[str], *, ranked: bool = False, sample: int = 0
+    context: DecisionContext, options: Sequence[str], *, ranked: bool = False, sample: int = 0
 ) -> list[Ballot]:
-    """Without options, each writes an answer. Each `sample` has a place, and so a seed, of its own."""
-    question = context.scenario.topic if context.scenario.decision == "reasoned" else ""
+    """Each `sample` has a place, and so a seed, of its own."""
+    step = f"final/{sample}" if sample else "final"
+    votes = await context.ask_each(lambda turn: vote(context, turn, "final", step, options, ranked=ranked))
+    return ballots_of(votes, "final")
 
-    async def vote(turn: TurnContext) -> Vote:
-        # The same order at every stage, or order bias would pass for a change of mind.
-        paper = context.shuffled(options, turn.participant.label)
-        by_number = max(map(len, paper), default=0) > LONGEST_NAME
-        numbered = by_number or (turn.me.human and not any(option.isdecimal() for option in paper))
-        layout = {"paper": paper, "ranked": ranked, "numbered": numbered, "question": question}
-        task = await task_for(turn, "decision/ballot", stage=stage, **layout)
-        marks = {str(number) if by_number else option: option for number, option in enumerate(paper, 1)}
 
-        def read(marked: Any) -> Vote:
-            chosen = marked.ranking if ranked else [marked.choice]
-            return [marks.get(mark, mark) for mark in dict.fromkeys(chosen)], marked.reason.strip()
+async def vote(
+    context: DecisionContext,
+    turn: TurnContext,
+    stage: str,
+    step: str,
+    options: Sequence[str],
+    *,
+    ranked: bool = False,
+    **asked: Any,
+) -> Vote:
+    """On the scenario's own question, unless an `item` is `asked`. Without options, they write an answer."""
+    question = context.scenario.topic if context.scenario.decision == "reasoned" and not asked else ""
+    # The same order at every stage, or order bias would pass for a change of mind.
+    paper = context.shuffled(options, turn.participant.label)
+    paper += [NO_OPINION] if asked and asked["item"].no_opinion and NO_OPINION not in paper else []
+    by_number = max(map(len, paper), default=0) > LONGEST_NAME
+    numbered = by_number or (turn.me.human and not any(option.isdecimal() for option in paper))
+    layout = {"paper": paper, "ranked": ranked, "numbered": numbered, "question": question}
+    template = "questionnaire/choice" if asked else "decision/ballot"
+    task = await task_for(turn, template, asked["item"].text if asked else "", stage=stage, **layout, **asked)
+    marks = {str(number) if by_number else option: option for number, option in enumerate(paper, 1)}
 
-        room = _REASON_TOKENS + sum(2 * estimate_tokens(mark) + 4 for mark in marks)
-        typed = or_abstaining(lambda answer: _read(answer, paper, ranked))
-        form = AnswerForm(_ballot_form(tuple(marks), ranked, bool(question)), read, typed, room)
-        return await turn.participant.choose(task, f"{stage}/{sample}" if sample else stage, form)
+    def read(marked: Any) -> Vote:
+        chosen = marked.ranking if ranked else [marked.choice]
+        return [marks.get(mark, mark) for mark in dict.fromkeys(chosen)], marked.reason.strip()
 
-    return ballots_of(await context.ask_each(vote), stage)
+    room = _REASON_TOKENS + sum(2 * estimate_tokens(mark) + 4 for mark in marks)
+    typed = or_abstaining(lambda answer: _read(answer, paper, ranked))
+    form = AnswerForm(_ballot_form(tuple(marks), ranked, bool(question)), read, typed, room)
+    return await turn.participant.choose(task, step, form)
 
 
 def or_abstaining(typed: Callable[[str], Vote]) -> Callable[[str], Vote]:

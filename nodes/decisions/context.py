@@ -28,6 +28,7 @@ class DecisionContext:
 
     engine: Engine
     turns: Sequence[Turn]
+    everyone: bool = False  # and not only the scenario's `voters`
 
     @property
     def scenario(self) -> Scenario:
@@ -36,7 +37,9 @@ class DecisionContext:
     @cached_property
     def members(self) -> list[str]:
         """Who left the discussion has no vote."""
-        return Progress.of(self.scenario, self.turns).present[: self.scenario.voters]
+        return Progress.of(self.scenario, self.turns).present[
+            : None if self.everyone else self.scenario.voters
+        ]
 
     @cached_property
     def mediator(self) -> ModelParticipant:
@@ -78,7 +81,8 @@ class DecisionContext:
         )
 
 
-async def task_for(turn: TurnContext, template: str, **values: Any) -> str:
+async def task_for(turn: TurnContext, template: str, interest: str = "", **values: Any) -> str:
     """A member's task, after what they recall of documents and of turns that the prompt no longer holds."""
-    recalled = await turn.recall(turn.participant.scenario.topic, can_answer=False) if turn.recalls else []
+    interest = interest or turn.participant.scenario.topic
+    recalled = await turn.recall(interest, can_answer=False) if turn.recalls else []
     return turn.task(template, {"recalled": recalled}, **values)

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from folkmoot.engine.context import Engine
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.decisions.ballots import take_ballots
 from folkmoot.nodes.decisions.context import DecisionContext
 from folkmoot.nodes.decisions.counting import plurality, schulze
-from folkmoot.records.decision import Ballot, Decision, Statement
+from folkmoot.nodes.questionnaires import take_poll
+from folkmoot.records.decision import Decision, Statement
 from folkmoot.records.text import same_answer, words
 
 SHORTLIST = 5
@@ -41,16 +41,11 @@ async def shortlist(decision: Decision, context: DecisionContext) -> None:
         decision.failures["shortlist"] = str(error)
 
 
-async def poll_before(engine: Engine, options: list[str]) -> list[Ballot]:
-    """The members answer as they would have before a word was said."""
-    return await take_ballots(DecisionContext(engine, []), "before", options)
-
-
 async def poll(decision: Decision, context: DecisionContext) -> None:
     options = context.scenario.options or decision.options
     if len(options) > 1 or decision.method == "reasoned":
-        before = decision.polls or await poll_before(context.engine, options)
-        decision.polls = before + await take_ballots(context, "after", options)
+        before = decision.polls or await take_poll(context, "before", options)
+        decision.polls = before + await take_poll(context, "after", options)
 
 
 async def vote(decision: Decision, context: DecisionContext) -> None:
@@ -58,7 +53,7 @@ async def vote(decision: Decision, context: DecisionContext) -> None:
     if len(winners) > 1 or decision.method == "reasoned":
         ranked = decision.method not in ("majority", "reasoned")
         for sample in range(context.scenario.samples):
-            decision.ballots += await take_ballots(context, "final", winners, ranked=ranked, sample=sample)
+            decision.ballots += await take_ballots(context, winners, ranked=ranked, sample=sample)
         options = list(decision.options)
         # Written answers that say the same take the first one's spelling, and so count together.
         for ballot in () if decision.options else (*decision.ballots, *decision.polls):

@@ -158,7 +158,7 @@ async def _examine(judge_model: JudgeModel, rubric: Rubric, scorer: Scorer) -> C
     beyond_luck = luck_of(rubric, outcome.right) < LUCK or not has_enough_pairs(rubric)
     outcome.passed = beyond_luck and bool(outcome.right)
     if _SILENT in chain(*found) and (outcome.unfit or not outcome.passed):
-        judge_model.engine.journal.retract_unanswered(judge_model.place)
+        judge_model.engine.caller.retract_unanswered(judge_model.place)
         raise Barred("The server gave empty replies in the judge's check. Run the same command again.")
     return outcome
 

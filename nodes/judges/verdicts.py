@@ -65,7 +65,7 @@ async def hear(
         case.note(f"The transcript was read in {judging.parts} parts.")
     reasons = " ".join({score.reason for score in scores if score.missing})
     if any(fault in reasons for fault in SILENCES):
-        engine.journal.retract_unanswered(f"judge/{name}/")
+        engine.caller.retract_unanswered(f"judge/{name}/")
         judging.shortfall = "The server gave empty replies. Run the same command again."
     judging.shortfall = next((cap for cap in CAPPED if cap in reasons), judging.shortfall)
     return Verdict(judging=judging, scores=scores)

@@ -102,3 +102,13 @@ def test_it_opens_a_users_own_graphs(studio):
         opened
     )
     assert {"revise_beliefs", "state_desires", "derive_intentions", "choose_approach"} <= steps
+
+
+def test_an_assembly_opens_into_its_tables_and_keeps_to_one_cap(studio):
+    assert "deliberate|take_turns" in studio.assistants.get_subgraphs(
+        assistant(studio, "assembly"), recurse=True
+    )
+    _, state = start(studio, {}, "assembly", judges=[])
+    assert [(len(each["turns"]), len(each["answers"])) for each in state["tables"].values()] == [(4, 12)] * 2
+    _, state = start(studio, {}, "assembly", judges=[], max_calls=19)
+    assert (state["usage"]["calls"], state["ended_by"]) == (19, "max_calls")

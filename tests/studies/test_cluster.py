@@ -93,3 +93,9 @@ def test_a_scheduler_that_is_not_there_is_named(study, monkeypatch):
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(FolkmootError, match="No Dask scheduler answers"):
             run_study(study, cluster=f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
+
+
+def test_an_assembly_needs_no_survey_on_the_workers(server, dask):
+    study = {"scenario": "bus-fares", "model": server.model, "judges": [], "replicates": 2}
+    here, there = run_study(study, out="here"), run_study(study, out="there", cluster=dask[0])
+    assert there.count("complete") == 2 and there.responses.equals(here.responses)

@@ -1,0 +1,99 @@
+"""People from a survey, and who sits at which table."""
+
+import math
+import re
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from folkmoot.records.base import Form, Many, Names, Record, fault
+from folkmoot.records.questionnaire import Value
+
+MAX_PEOPLE = 5000
+PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+class Population(Form):
+    file: str = Field(min_length=1)
+    id: str = ""
+    where: dict[str, Many[str] | str] = {}  # a column: the values to keep
+    sample: int | None = Field(default=None, ge=1, le=MAX_PEOPLE)
+    weight: str = ""
+    strata: Names[str] = []
+    seed: int | None = None  # of the draw; the scenario's, unless it is given
+    card: Many[str] | None = None  # columns, and sentences with {COLUMN} in them
+    labels: dict[str, dict[str, str]] = {}  # a column: what its codes stand for
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_the_file_alone(cls, data: Any) -> Any:
+        return {"file": data} if isinstance(data, str) else data
+
+
+class Tables(Form):
+    count: int | None = Field(default=None, ge=1)
+    size: int | None = Field(default=None, ge=2)
+    column: str = ""
+    balance: Names[str] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_number_or_a_column(cls, data: Any) -> Any:
+        return (
+            data if isinstance(data, dict | cls) else {"column" if isinstance(data, str) else "count": data}
+        )
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if sum(map(bool, (self.count, self.size, self.column))) != 1:
+            raise fault("give one of `count`, `size` and `column`.")
+        if self.column and self.balance:
+            raise fault("the column seats everyone, so there is nothing to balance.", "balance")
+        return self
+
+    def seat(self, people: Sequence[Respondent], seed: int) -> dict[str, list[str]]:
+        """The names at each table."""
+        seated: dict[str, list[str]] = {}
+        if self.column:
+            spelt: dict[str, str] = {}
+            for each in sorted(people, key=lambda each: in_order(each.columns[self.column])):
+                cell = each.columns[self.column]
+                seated.setdefault(spelt.setdefault(cell.casefold(), cell), []).append(each.name)
+            return seated
+        random = Random(seed)
+        count = self.count or math.ceil(len(people) / (self.size or 1))
+        dealt = [each.name for each in alike_together(people, self.balance, random)]
+        hands = (dealt[first::count] for first in range(count))
+        return {str(number): random.sample(hand, len(hand)) for number, hand in enumerate(hands, 1)}
+
+
+class Respondent(Record):
+    """What the analysis knows of the person behind a persona. No prompt is made from it."""
+
+    name: str
+    id: str
+    weight: float = 1
+    columns: dict[str, str] = {}
+    real: dict[str, Value] = {}  # their later answers
+
+
+def columns_on(card: list[str]) -> list[str]:
+    return [column for line in card for column in PLACEHOLDER.findall(line) or [line]]
+
+
+def alike_together(people: Sequence[Respondent], columns: Sequence[str], random: Random) -> list[Respondent]:
+    """Shuffled, then sorted by the columns, so that taking every nth takes a fair part of each kind."""
+    coarse_first = sorted(columns, key=lambda column: len({each.columns[column] for each in people}))
+    shuffled = random.sample(people, len(people))
+    return sorted(shuffled, key=lambda each: [in_order(each.columns[column]) for column in coarse_first])
+
+
+def in_order(cell: str) -> tuple[float, str]:
+    """Numbers by their size, then words."""
+    return (
+        (float(cell), "")
+        if cell.removeprefix("-").replace(".", "", 1).isdecimal()
+        else (math.inf, cell.casefold())
+    )
