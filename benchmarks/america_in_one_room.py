@@ -25,7 +25,8 @@ NO_CHANGE = 0.81  # the published data's own mean distance
 def scenario(data: Path) -> dict[str, Any]:
     return {
         "topic": "What should the United States do about immigration?",
-        "situation": "Citizens meet in small groups. Everyone keeps each turn to two or three short sentences.",
+        "situation": "Citizens meet in small groups. "
+        "Everyone keeps each turn to two or three short sentences.",
         "population": {"file": str(data / "delegates.csv"), "id": "ID"},
         "tables": "GROUP",
         "questionnaire": {
@@ -37,7 +38,7 @@ def scenario(data: Path) -> dict[str, Any]:
             "by": "PARTYBEFORE",
         },
         "rounds": 1,
-        "sampling": {"max_tokens": 150},
+        "sampling": {"max_tokens": 120},
     }
 
 

@@ -7,35 +7,58 @@ from folkmoot.config.people import draw_people
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.item_sheet import expand_item_sheet
+from folkmoot.records.population import MAX_GROUPS
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.tables import is_missing, plain_name
+from folkmoot.records.text import counted
 
 Anchor = Callable[[str, str], Path]  # a key and a path in it: where that is
+_DRAWN_BY = ("population", "questionnaire")
+_WAYS_TO_SEAT = ("count", "size", "column")
 
 
-def make_way(document: Document, key: str, origin: str) -> None:
-    """Before a key is changed: a population and personas take each other's place, and a draw follows."""
-    root = key.partition(".")[0].lower()
-    drawn = any(str(each).lower() == "population" and value for each, value in document.data.items())
-    stale = ["population", "people"] if drawn and key.lower() == "personas" else []
-    if root == "population" or (drawn and root == "questionnaire"):
+def make_way(document: Document, key: str, value: object, origin: str) -> None:
+    """Before a key is changed: what it takes the place of goes, and so do people who were drawn under it."""
+    root, _, rest = key.lower().partition(".")
+    given = {str(each).lower(): each for each, to in document.data.items() if to is not None}
+    stale = ["population", "people"] if "population" in given and key.lower() == "personas" else []
+    if (root == "population" and value is not None) or ("people" in given and root in _DRAWN_BY):
         stale = ["personas", "people", *["order"] * (root == "population")]
+    if root == "tables" and rest in _WAYS_TO_SEAT:
+        stale = [f"tables.{way}" for way in _WAYS_TO_SEAT]
+    if (
+        rest
+        and root in ("population", "tables")
+        and isinstance(short := document.data.get(given.get(root, "")), str | int)
+    ):
+        long = "file" if root == "population" else "column" if isinstance(short, str) else "count"
+        document.data[given[root]] = {long: short}
     for each in stale:
         document.set(each, None, origin)
-    if root != key.lower():  # a short form is about to get a setting
-        for as_typed, value in document.data.items():
-            if str(as_typed).lower() == root in ("population", "tables") and isinstance(value, str | int):
-                long = "file" if root == "population" else "column" if isinstance(value, str) else "count"
-                document.data[as_typed] = {long: value}
 
 
-def expand_questionnaire(document: Document, key: str, anchor: Anchor) -> None:
-    keys = document.data[key] = {str(name).lower(): value for name, value in document.data[key].items()}
-    file = keys.pop("items") if isinstance(keys.get("items"), str) else keys.pop("file", None)
-    if file is not None:
-        if not isinstance(own := keys.get("items") or {}, dict):
-            raise InputError("beside a `file`, give `items` by their names.")
-        expand_item_sheet(document, key, anchor("questionnaire", str(file)), own)
+def tidy_questionnaire(document: Document, key: str, anchor: Anchor) -> None:
+    """Into its long form, in which any key can be changed."""
+    given = document.data[key] if isinstance(document.data[key], dict) else {"file": document.data[key]}
+    keys = document.data[key] = {str(name).lower(): value for name, value in given.items()}
+    if isinstance(items := keys.get("items"), str):
+        keys["file"] = keys.pop("items")
+    elif isinstance(items, dict):
+        keys["items"] = {name: {"text": to} if isinstance(to, str) else to for name, to in items.items()}
+    if keys.get("file") is not None:
+        keys["file"] = str(anchor("questionnaire", str(keys["file"])).absolute())
+
+
+def expand_questionnaire(document: Document) -> None:
+    for key, keys in document.data.items():
+        if (
+            str(key).lower() == "questionnaire"
+            and isinstance(keys, dict)
+            and (file := keys.pop("file", None))
+        ):
+            if not isinstance(own := keys.get("items") or {}, dict):
+                raise document.error("beside a `file`, give `items` by their names.", key)
+            expand_item_sheet(document, key, Path(file), own)
 
 
 def with_people(scenario: Scenario, document: Document, anchor: Anchor) -> Scenario:
@@ -79,6 +102,11 @@ def check_assembly(scenario: Scenario, document: Document) -> None:
     items = {}
     if questionnaire := scenario.questionnaire:
         questionnaire.by = [column(name, "questionnaire", "by") for name in questionnaire.by]
+        for name in questionnaire.by:
+            cells = {cell.casefold() for each in people if not is_missing(cell := each.columns[name])}
+            if not 0 < (count := len(cells)) <= MAX_GROUPS:
+                message = f"'{name}' has {counted(count, 'value')}. Groups need 1 to {MAX_GROUPS}."
+                raise document.error(message, "questionnaire", "by")
         items = questionnaire.asked()
         if not scenario.population:
             for name in (name for name, item in items.items() if item.known or item.real):

@@ -13,6 +13,8 @@ from folkmoot.records.errors import InputError
 from folkmoot.records.run import RUN_FILE, Parent, Run
 from folkmoot.records.turn import next_id
 
+_ASKED_AFRESH = {"questionnaire", "personas", "briefing"}  # or else the first answers are the parent's
+
 
 class ForkPoint(Form):
     fork: Any  # a run, or its folder
@@ -41,6 +43,8 @@ class OpenFork:
     def set_up(self, *changes: Change) -> Setup:
         inherited = self._inherited()
         setup = amend(self.parent.scenario, *changes)
+        if self.at and not setup.scenario.changes_from(self.parent.scenario).keys() & _ASKED_AFRESH:
+            inherited.answers = [each for each in self.parent.answers if each.wave != "after"]
         if not setup.scenario.cast:
             raise InputError("personas: a fork needs them listed, not their number.")
         check_speakers(setup.scenario, inherited.turns)

@@ -19,7 +19,7 @@ from folkmoot.records.population import (
     alike_together,
     columns_on,
 )
-from folkmoot.records.questionnaire import Item, Value
+from folkmoot.records.questionnaire import Item, Questionnaire, Value
 from folkmoot.records.scenario import Scenario
 from folkmoot.records.tables import NOTHING, DataTable, plain_name, read_table
 
@@ -27,8 +27,8 @@ STRONGEST_VIEWS = 3  # that a persona brings to the talk. Its prompt pays for th
 _OWN_KEYS = ("name", "role", "position", "conviction")  # the rest of a card is its background
 # Anything else may be an address, or a later answer.
 _USUAL_COLUMNS = re.compile(
-    r"(?:role|position|conviction|background|age|gender|sex|race|ethnicity|educ(?:ation)?|occupation|income"
-    r"|religion|region|party|ideology)_?(?:before|pre|id|group|bracket|level)?"
+    r"(age|gender|sex|race|ethnicity|educ(?:ation)?|occupation|income|religion|region|party|ideology)"
+    r"_?(?:before|pre|id|group|bracket|level)?"
 )
 
 
@@ -40,7 +40,7 @@ def draw_people(scenario: Scenario, population: Population) -> dict[str, Any]:
     table = _rows_wanted(
         read_table(Path(population.file), [*filter(None, named)], required=False), population
     )
-    population = population.model_copy(update={"card": _card(table, population, items)})
+    population = population.model_copy(update={"card": _card(table, population, scenario.questionnaire)})
     population.seed = scenario.seed if population.seed is None else population.seed
     population.strata = [table.column(column) for column in population.strata]
     missing = scenario.questionnaire.missing if scenario.questionnaire else []
@@ -69,7 +69,7 @@ def _rows_wanted(table: DataTable, population: Population) -> DataTable:
     places = list(range(len(table.rows)))
     for name, values in population.where.items():
         cells = [cell.casefold() for cell in table.texts(name)]
-        wanted = {value.casefold() for value in ([values] if isinstance(values, str) else values)}
+        wanted = {value.casefold() for value in values}
         if absent := wanted.difference(cells):
             raise InputError(f"{table.path}: nobody has '{min(absent)}' under '{name}'.")
         places = [place for place in places if cells[place] in wanted]
@@ -80,9 +80,11 @@ def _rows_wanted(table: DataTable, population: Population) -> DataTable:
     return replace(table, rows=[table.rows[at] for at in places], lines=[table.lines[at] for at in places])
 
 
-def _card(table: DataTable, population: Population, items: dict[str, Item]) -> list[str]:
-    real = {table.column(item.real) for item in items.values() if item.real}
-    known = {table.column(item.known) for item in items.values() if item.known}
+def _card(table: DataTable, population: Population, questionnaire: Questionnaire | None) -> list[str]:
+    """Items that are not asked count too."""
+    items = questionnaire.model_copy(update={"only": []}).asked().values() if questionnaire else ()
+    real = {column for item in items if item.real and (column := table.find(item.real))}
+    known = {column for item in items if item.known and (column := table.find(item.known))}
     if population.card is None:
         usual = (column for column in table.columns if _USUAL_COLUMNS.fullmatch(plain_name(column)))
         card = [
@@ -111,7 +113,9 @@ def _filled_in(card: list[str], row: dict[str, str]) -> dict[str, str]:
         elif plain_name(line) in _OWN_KEYS:
             keys[plain_name(line)] = row[line]
         else:
-            background.append(f"{plain_name(line).replace('_', ' ').capitalize()}: {row[line].rstrip('.')}.")
+            usual = _USUAL_COLUMNS.fullmatch(plain_name(line))  # "party before" would read as one they left
+            title = usual[1] if usual else plain_name(line).replace("_", " ")
+            background.append(f"{title.capitalize()}: {row[line].rstrip('.')}.")
     return keys | {"background": " ".join(background)}
 
 

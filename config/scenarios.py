@@ -8,7 +8,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from folkmoot.config.assemblies import check_assembly, expand_questionnaire, make_way, with_people
+from folkmoot.config.assemblies import (
+    check_assembly,
+    expand_questionnaire,
+    make_way,
+    tidy_questionnaire,
+    with_people,
+)
 from folkmoot.config.objects import Objects, file_digest
 from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
 from folkmoot.config.registry import Registry
@@ -75,9 +81,8 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
             if str(key).lower() == "personas" and isinstance(value, str):
                 with _at(document, key, unless=Path(value).name):
                     expand_persona_sheet(document, anchor("personas", value))
-            elif str(key).lower() == "questionnaire" and isinstance(value, dict):
-                with _at(document, key):
-                    expand_questionnaire(document, key, anchor)
+            elif str(key).lower() == "questionnaire" and isinstance(value, dict | str):
+                tidy_questionnaire(document, key, anchor)
             elif str(key).lower() == "prompts" and isinstance(value, str):
                 with _at(document, key):
                     document.data[key] = _read_templates(anchor("prompts", value))
@@ -87,12 +92,13 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
         if key == "embeddings" and trusted:
             objects.embeddings = value
             continue
-        make_way(document, key, origin)
+        make_way(document, key, value, origin)
         document.set(key, objects.adopt(key, value, trusted), origin)
         if "." not in key or key.endswith((".briefing", ".file", ".items")):
             folders[key.partition(".")[0]] = folder
         expand_files()
 
+    expand_questionnaire(document)
     scenario = with_people(document.validate(Scenario), document, anchor)
     check_assembly(scenario, document)
     scenario.version = VERSION

@@ -34,7 +34,13 @@ async def complete_waves(
     for wave in engine.scenario.waves:
         if questionnaire and (wave != "after" or until == wave) and all(each.wave != wave for each in had):
             context = DecisionContext(engine, turns if wave == "after" else [], everyone=True)
-            answers += await ask_wave(context, wave, questionnaire.asked(), answers)
+            given = await ask_wave(context, wave, questionnaire.asked(), answers)
+            failures = [why for each in given for why in each.failures.values()]
+            if len(failures) > sum(len(each.values) for each in given):  # raising has them asked again
+                raise NoAnswer(
+                    f"Most answers to the questionnaire failed ({failures[0]}). The same command asks again."
+                )
+            answers += given
     return answers
 
 

@@ -31,5 +31,5 @@ def expand_item_sheet(document: Document, key: str, path: Path, own: dict[str, A
         items[row[name]] = {"text": row[text], **cells, **lists}
         document.origins.setdefault((key, "items", row[name]), f"{path}:{line}")
     for item, keys in own.items():
-        items[item] = items.get(item, {}) | (keys if isinstance(keys, dict) else {"text": keys})
+        items[item] = items.get(item, {}) | (keys if isinstance(keys, dict) else {})
     document.data[key]["items"] = items

@@ -4,26 +4,37 @@ import math
 import re
 from collections.abc import Sequence
 from random import Random
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from folkmoot.records.base import Form, Many, Names, Record, fault
 from folkmoot.records.questionnaire import Value
 
 MAX_PEOPLE = 5000
+MAX_GROUPS = 100  # in a column whose groups are compared
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+def _as_cells(values: Any) -> list[str]:
+    return [str(each) for each in (values if isinstance(values, list) else [values])]
+
+
+def _columns_at_commas(card: Any) -> Any:
+    return card.split(",") if isinstance(card, str) and "{" not in card else card
 
 
 class Population(Form):
     file: str = Field(min_length=1)
     id: str = ""
-    where: dict[str, Many[str] | str] = {}  # a column: the values to keep
+    where: dict[str, Annotated[list[str], BeforeValidator(_as_cells)]] = {}  # a column: the values to keep
     sample: int | None = Field(default=None, ge=1, le=MAX_PEOPLE)
     weight: str = ""
     strata: Names[str] = []
     seed: int | None = None  # of the draw; the scenario's, unless it is given
-    card: Many[str] | None = None  # columns, and sentences with {COLUMN} in them
+    card: Annotated[Many[str], BeforeValidator(_columns_at_commas)] | None = (
+        None  # columns, and sentences with {COLUMN} in them
+    )
     labels: dict[str, dict[str, str]] = {}  # a column: what its codes stand for
 
     @model_validator(mode="before")

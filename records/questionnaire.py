@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -20,12 +21,21 @@ _POINT = re.compile(r"([+-]?\d{1,9})(?:[.,]0+)?(?:\s*[-–=:.)(]?\s*[^\W\d].*)?"
 Wave = Literal["before", "briefed", "after"]
 WAVES: tuple[Wave, ...] = ("before", "briefed", "after")
 Value = int | str  # a point of a scale, or a choice
-Scale = Annotated[
-    Names[Value],  # its first and last number, or a label for each point
-    BeforeValidator(
-        lambda scale: re.sub(r"(?<=\d)\s*(?:[-–]|to)\s*", ",", scale) if isinstance(scale, str) else scale
-    ),
-]
+
+
+def _as_scale(scale: Any) -> Any:
+    """`1-5`, or every number from the first to the last, stands for those two."""
+    if isinstance(scale, str):
+        scale = [each.strip() for each in re.sub(r"(?<=\d)\s*(?:[-–]|to)\s*", ",", scale).split(",")]
+    if not (scale and isinstance(scale, list) and all(re.fullmatch(r"-?\d{1,9}", str(x)) for x in scale)):
+        return scale
+    numbers = list(map(int, scale))
+    if numbers[2:] and any(after - before != 1 for before, after in pairwise(numbers)):
+        raise fault("give only the lowest and the highest number, as in [1, 5].")
+    return [numbers[0], numbers[-1]]
+
+
+Scale = Annotated[list[Value], BeforeValidator(_as_scale)]  # its first and last number, or each point's label
 
 
 class Item(Form):
@@ -39,7 +49,7 @@ class Item(Form):
 
     @property
     def numbered(self) -> bool:
-        return len(self.scale) == 2 and all(re.fullmatch(r"-?\d{1,9}", str(end)) for end in self.scale)
+        return len(self.scale) == 2 and all(isinstance(end, int) for end in self.scale)
 
     @property
     def points(self) -> range:
@@ -89,8 +99,6 @@ class Item(Form):
 def _check_scale(item: Item) -> None:
     if item.scale and not 2 <= len(item.points) <= 101:
         raise fault("a scale is its lowest and highest number, at most 100 apart, or its labels.", "scale")
-    if not item.numbered and any(isinstance(label, int) for label in item.scale):
-        raise fault("give only the lowest and the highest number, as in [1, 5].", "scale")
     if len(item.ends) not in (0, 2):
         raise fault("give two labels: that of the lowest number, then that of the highest.", "ends")
 
@@ -104,7 +112,7 @@ class Questionnaire(Form):
     no_opinion: bool = False
     known: str = ""  # with {item} for the item's name
     real: str = ""
-    missing: Many[str] = []  # what the survey's file has for no answer
+    missing: Names[str] = []  # what the survey's file has for no answer
     only: Names[str] = []  # names of items, with * for any letters
     waves: Names[Wave] = []
     by: Names[str] = []  # the columns that make the report's groups

@@ -86,7 +86,7 @@ def _in_words(run: Run) -> dict[str, str]:
         asked.append(f"a private questionnaire of {counted(len(s.questionnaire.asked()), 'item')} {when}")
     seated = drawn = ""
     if tables := s.tables:
-        how = f"as the column {tables.column} said" if tables.column else "at random"
+        how = "as the data said" if tables.column else "at random"
         seated = f"{counted(len(s.table_sizes), 'table')}, seated {how}"
         seated += f" and balanced on {listed(tables.balance)}" * bool(tables.balance)
     if people := s.population:

@@ -92,9 +92,8 @@ def findings_of(run: Run, public: bool = False) -> Findings | None:
 
 
 def _direction(row: dict[str, Any]) -> dict[str, str]:
-    if not math.isfinite(
-        product := round(row.get("change", math.nan), 9) * round(row.get("real_change", 0), 9)
-    ):
+    product = round(row.get("change", math.nan), 1) * round(row.get("real_change", math.nan), 1)
+    if math.isnan(product):
         return {}
     return {"direction": "same" if product > 0 else "opposite" if product else "no change in one"}
 

@@ -74,9 +74,13 @@ def _scenario(scenario: Scenario) -> Scenario:
         for p in scenario.cast
     ]
     models = {key: _model(getattr(scenario, key)) for key in ("model", "moderator_model", "judge_model")}
+    seating = scenario.seating()
     named: dict[str, Any] = {
         "personas": cast or scenario.size,
-        "tables": len(scenario.seating()) or None,
+        "tables": "table" if scenario.tables and scenario.tables.column else len(seating) or None,
+        "people": [
+            {"name": n, "id": n, "columns": {"table": t}} for t, names in seating.items() for n in names
+        ],
         "questionnaire": scenario.questionnaire
         and {"items": scenario.questionnaire.as_put(), "waves": scenario.waves},
         "moderator": without_folders(scenario.moderator.name),

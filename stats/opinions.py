@@ -9,7 +9,7 @@ import numpy as np
 
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.numbers import number
-from folkmoot.records.population import columns_on, in_order
+from folkmoot.records.population import MAX_GROUPS, columns_on, in_order
 from folkmoot.records.questionnaire import Item
 from folkmoot.records.responses import items_of, sheets_of
 from folkmoot.records.run import Run
@@ -76,16 +76,15 @@ class Opinions:
                 "distance": self._distance(item, simulated, real),
                 "baseline": self._distance(item, unchanged, real),
                 "moved": self._mean(np.sign(abs(simulated - start))),
-                "real_moved": self._mean(np.sign(abs(real - unchanged))),
             }
             if "before" in self.waves:
                 off = abs(self._answers(name, "before") - self._answers(name, "known")) * among
                 found["start_error"] = self._mean(np.sign(off) if item.choices else off)
             if not item.choices:
-                found |= {
-                    "change": self._mean(simulated - start),
-                    "real_change": self._mean(real - unchanged),
-                }
+                found["change"] = self._mean(simulated - start)
+            if item.known:
+                found["real_moved"] = self._mean(np.sign(abs(real - unchanged)))
+                found |= {} if item.choices else {"real_change": self._mean(real - unchanged)}
             for prefix, answers in (("", simulated), ("baseline_", unchanged), ("real_", real)):
                 if not item.choices:
                     found[f"{prefix}spread"] = np.sqrt(self._mean((answers - self._mean(answers)[0]) ** 2))
@@ -100,6 +99,7 @@ class Opinions:
         for name, among, (simulated, unchanged, real) in self._compared:
             item = self.asked[name]
             kind = "with choices" if item.choices else f"from {item.points[0]} to {item.points[-1]}"
+            kind += " whose first answers are simulated too" * (not item.known)
             kinds[kind].append(
                 (self._distance(item, simulated, real), self._distance(item, unchanged, real), among)
             )
@@ -163,6 +163,8 @@ class Opinions:
 
     def _gap(self, name: str, answers: Numbers, groups: list[Numbers]) -> Numbers:
         """How far apart two groups' means are, on average over pairs of people from different groups."""
+        if not 0 < len(groups) <= MAX_GROUPS:
+            raise InputError(f"a gap needs a column with 1 to {MAX_GROUPS} groups, not {len(groups):,}.")
         sizes = np.array([self._clusters.sums(answers * 0 + members) for members in groups])
         pairs = sizes[:, None] * sizes[None] * (1 - np.eye(len(groups)))[..., None]
         apart = np.zeros(pairs.shape[-1])

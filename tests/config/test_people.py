@@ -60,6 +60,11 @@ def test_the_card_is_worded_as_asked_and_leaves_out_what_is_empty():
     ("population", "keys", "message"),
     [
         ({"card": ["You will say {T2Q1}."]}, {}, "'T2Q1' holds real later answers"),
+        (
+            {"card": "T2Q1"},
+            {"questionnaire": {"items": ASKED["items"] | {"z": "Z"}, "only": "z"}},
+            "holds real",
+        ),
         ({"card": ["prty"]}, {}, "Did you mean 'party'"),
         ({"id": "party"}, {}, "s.csv:4: each row needs its own"),
         ({"weight": "email"}, {}, "s.csv:2: 'p0@x.test' under 'email' is not a number"),
@@ -151,3 +156,35 @@ def test_a_population_takes_the_place_of_a_presets_personas():
         "tables.balance": "party",
     }
     assert set_up("town-hall", *changes_from(changes)).scenario.table_sizes == [2, 2]
+
+
+def test_the_default_card_is_demographics_under_plain_names():
+    write([["R1", "Clerk", "Left", "Right"]], ["ResponseId", "Position", "PARTYBEFORE", "PARTYAFTER"])
+    assert resolved(questionnaire=None).cast[0].model_dump(exclude_defaults=True) == {
+        "name": "Participant 1",
+        "background": "Party: Left.",
+    }
+
+
+def test_short_forms_mean_what_long_ones_do():
+    write()
+    items = {"q": ASKED["items"]["q"] | {"scale": [str(n) for n in range(11)]}}
+    short = resolved({"card": "age, party"}, questionnaire={"items": items, "missing": "77, 98"})
+    assert short.cast == resolved().cast
+
+
+def test_any_key_can_be_changed_whatever_form_it_was_written_in():
+    for name in "ab":
+        Path(f"{name}.csv").write_text(f"item,text\nq,Wording {name}\n{name},More\n")
+    town = {
+        "topic": "T",
+        "personas": list("ABCD"),
+        "tables": 1,
+        "questionnaire": "a.csv",
+        "model": "openai:x",
+    }
+    changes = {"questionnaire.file": "b.csv", "questionnaire.items.q.scale": "1-5", "tables.size": 2}
+    scenario = set_up(town, *changes_from(changes | {"population": None})).scenario
+    items = scenario.questionnaire.asked()
+    assert (list(items), items["q"].text, items["q"].scale) == (["q", "b"], "Wording b", [1, 5])
+    assert scenario.table_sizes == [2, 2]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from folkmoot import Persona, build_deliberation, deliberate, fork, read_journal, record_of
+from folkmoot import NoAnswer, Persona, build_deliberation, deliberate, fork, read_journal, record_of
 
 ITEMS = {
     "close": "Close the centre to cars.",
@@ -75,7 +75,7 @@ def test_a_longer_run_and_a_fork_keep_the_first_answers_and_ask_the_last_again(a
     assert longer.usage.calls - first.usage.calls == 3 + 3 * 4
     assert longer.answers[:6] == first.answers[:6] and longer.answers[6:] != first.answers[6:]
     assert longer.earlier[0].answers == first.answers
-    other = fork("run", at=5, out="fork", edit={5: "Never."})
+    other = fork("run", at=5, out="fork", edit={5: "Never."}, conviction=20)
     assert other.answers[:6] == first.answers[:6] and other.usage.calls == 1 + 3 * 4
 
 
@@ -97,3 +97,12 @@ def test_a_person_answers_item_by_item(town):
 def test_the_bare_graph_asks_too(asking):
     run = record_of(build_deliberation(asking).invoke({}))
     assert (run.status, len(run.answers)) == ("complete", 9)
+
+
+def test_an_outage_during_a_wave_is_asked_again_and_the_talk_is_kept(asking, server):
+    server.reply = lambda request: "" if "discussion is over" in request.text else None
+    with pytest.raises(NoAnswer, match="Most answers"):
+        deliberate(asking, out="run")
+    server.reply, before = None, len(server.requests)
+    assert deliberate(asking, out="run").responses.query("item != 'sure'").value.notna().all()
+    assert len(server.requests) - before == 3 * 4

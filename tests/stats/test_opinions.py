@@ -102,3 +102,9 @@ def test_intervals_cover_where_whole_tables_move_together():
         estimate = clusters.estimate(clusters.means(change), change)
         covered += estimate.low < 0 < estimate.high
     assert 930 <= covered <= 970
+
+
+def test_without_known_answers_no_change_is_called_real():
+    run = assembly([(n % 2, "A", 1, None, 2, 3, 6) for n in range(4)], known="")
+    assert not {"real_change", "real_moved"} & Opinions(run).realism()[0].keys()
+    assert "simulated too" in next(Opinions(run).verdicts())
