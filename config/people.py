@@ -61,11 +61,13 @@ def draw_people(scenario: Scenario, population: Population) -> dict[str, Any]:
 
 
 def _rows_wanted(table: DataTable, population: Population) -> DataTable:
-    """With labels in place of codes."""
+    """With labels in place of codes, and whole numbers without the point that pandas adds."""
+    for row in table.rows:
+        row |= {key: cell[:-2] for key, cell in row.items() if cell.endswith(".0") and cell[:-2].isdecimal()}
     for name, labels in population.labels.items():
         column, labels = table.column(name), {code.casefold(): label for code, label in labels.items()}
         for row in table.rows:
-            row[column] = labels.get(row[column].casefold().removesuffix(".0"), row[column])
+            row[column] = labels.get(row[column].casefold(), row[column])
     places = list(range(len(table.rows)))
     for name, values in population.where.items():
         cells = [cell.casefold() for cell in table.texts(name)]

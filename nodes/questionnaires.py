@@ -70,10 +70,9 @@ async def ask_wave(
             earlier |= each.values if each.participant == answers.participant else {}
 
         async def answer(page: Page) -> None:
+            ask = _rate if next(iter(page.values())).scale else _choose
             try:
-                await (_rate if next(iter(page.values())).scale else _choose)(
-                    context, turn, page, earlier, answers
-                )
+                await ask(context, turn, page, earlier, answers)
             except NoAnswer as error:
                 answers.failures |= dict.fromkeys(page, str(error))
 

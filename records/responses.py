@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
+from operator import eq, ne
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -98,12 +100,12 @@ def item_outcomes(run: Run, sheets: list[Sheet]) -> dict[str, float | None]:
             for step, pair in steps.items():
                 found[f"{label}.{step}"] = mean(name, lambda a, b, worth=worth: worth(b) - worth(a), *pair)
         if steps:
-            found[f"{name}.moved"] = mean(name, lambda a, b: a != b, *steps["change"])
+            found[f"{name}.moved"] = mean(name, ne, *steps["change"])
     return found
 
 
 def measures_of(name: str, item: Item) -> dict[str, Any]:
     """How an answer becomes a number: a point is itself, and each choice is 1 or 0."""
-    return {f"{name}.{each}": lambda value, each=each: float(value == each) for each in item.choices} or {
-        name: float
-    }
+    if not item.choices:
+        return {name: float}
+    return {f"{name}.{choice}": partial(eq, choice) for choice in item.choices}

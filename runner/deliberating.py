@@ -193,20 +193,7 @@ class Deliberating(Work):
 
     def record(self, run: Run, state: State, ended: bool) -> Run:
         if "waiting" in state:
-            tables = {
-                name: self.record(
-                    run.tables[name], dict(table) | {"settled": True}, table.status == "complete"
-                )
-                if name in run.tables and name not in state["waiting"]
-                else run.tables.get(name, table)
-                for name, table in state["tables"].items()
-            }
-            status = "complete" if ended and not state["error"] else "incomplete"
-            found = {"tables": tables, "ended_by": state["ended_by"], "error": state["error"]}
-            grown = sum(len(table.turns) for table in tables.values()) != run.turn_count
-            if grown and run.made_with != DELIBERATING_PROMPTS:
-                found["made_with"] = None
-            return run.model_copy(update=found | {"status": status})
+            return self._record_tables(run, state, ended)
         if "settled" not in state:  # only the input so far
             return run
         status = "complete" if ended and not state["error"] else "incomplete"
@@ -224,6 +211,21 @@ class Deliberating(Work):
                 for each in new.earlier
                 if not holds(new, each) or (capped and each.scenario.turn_limit != limit)
             ]
+        return new
+
+    def _record_tables(self, run: Run, state: State, ended: bool) -> Run:
+        tables = state["tables"] | run.tables
+        for name, table in state["tables"].items():
+            if name not in state["waiting"]:
+                tables[name] = self.record(
+                    tables[name], dict(table, settled=True), table.status == "complete"
+                )
+        status = "complete" if ended and not state["error"] else "incomplete"
+        found = {"tables": tables, "ended_by": state["ended_by"], "error": state["error"], "status": status}
+        new = run.model_copy(update=found)
+        if new.turn_count != run.turn_count:
+            one_wording = not run.turn_count or run.made_with == DELIBERATING_PROMPTS
+            new.made_with = DELIBERATING_PROMPTS if one_wording else None
         return new
 
     @property

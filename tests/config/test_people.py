@@ -42,6 +42,8 @@ def test_a_survey_gives_the_same_people_however_it_was_saved():
     assert resolved().people == clean.people
     write([[], *ROWS], mark=";", above="Town survey 2026\n\n")
     assert resolved().people == clean.people
+    write([[f"{cell}.0" if isinstance(cell, int) else cell for cell in row] for row in ROWS])
+    assert resolved().people == clean.people
     book = Workbook()
     for row in [HEADER, *ROWS]:
         book.active.append(row)

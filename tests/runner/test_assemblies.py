@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableLambda
 
 from folkmoot import InputError, deliberate, deliberation_builder, fork, judge, load, report, run_study
 from folkmoot.models.scripted import Failure
@@ -187,3 +189,21 @@ def test_a_study_has_items_as_outcomes_and_an_arm_that_only_reads(poll, server, 
     assert cli("scores", "study", "--out", "t.csv").stdout == "12 rows in t.csv\n"
     assert cli("compare", "t.csv", "--score", "free.talk", "--by", "rounds").returncode == 0
     assert "holds no run" in cli("scores", "nowhere").stderr
+
+
+def test_tables_decide_and_are_judged_after_one_check_and_an_agent_answers_in_words(server, competent):
+    agent = RunnableLambda(lambda state: {"messages": [AIMessage("7")]})
+    scenario = {
+        "topic": "Should buses be free?",
+        "personas": [{"name": "Bot", "agent": agent}, *"BCDEF"],
+        "tables": 3,
+        "questionnaire": {"items": ["Make them free."]},
+        "options": ["Yes", "No"],
+        "model": server.model,
+    }
+    run = deliberate(scenario, rounds=1, judges="dqi", decision="majority", poll=True)
+    assert all(
+        table.decision.ballots and table.judgings[0].check == "passed" for table in run.tables.values()
+    )
+    assert len({each.text for each in competent.checks}) == len(competent.checks)
+    assert list(run.responses.query("participant == 'Bot' and item == 'q1'").value) == [7, 7]
