@@ -13,7 +13,7 @@ from folkmoot import ScriptedServer
 ITEMS = {f"q{number}": f"Proposal {number} should go ahead." for number in range(10)}
 
 with TemporaryDirectory() as folder, ScriptedServer(keep_requests=False) as server:
-    for people in map(int, sys.argv[1:] or (100, 320, 1000)):
+    for people in map(int, sys.argv[1:] or (100, 1000)):
         rows = (
             f"{18 + n % 70},{'AB'[n % 2]}," + ",".join(str(n * k % 11) for k in range(10))
             for n in range(people)

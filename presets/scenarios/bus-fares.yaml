@@ -16,6 +16,5 @@ questionnaire:
   items:
     free_buses: Make the town's buses free.
     parking_charge: Charge for parking in the town centre.
-    evening_service: Run more buses in the evening.
 rounds: 1
 sampling: {max_tokens: 150}
