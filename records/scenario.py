@@ -152,10 +152,13 @@ class Scenario(Form):
     @property
     def respondents(self) -> list[Respondent]:
         """The people of the survey, or else the personas as the analysis sees them."""
-        return self.people or [
+        if self.people:
+            return self.people
+        cast = self.cast
+        keys = [key for key in _ANALYSED if any(getattr(p, key) for p in cast)]
+        return [
             Respondent(name=p.name, id=p.name, columns={key: str(getattr(p, key) or "") for key in keys})
-            for keys in [[key for key in _ANALYSED if any(getattr(p, key) for p in self.cast)]]
-            for p in self.cast
+            for p in cast
         ]
 
     @property
