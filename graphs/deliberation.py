@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer, Send
@@ -12,6 +12,7 @@ from folkmoot.config.scenarios import ScenarioSource, Setup, changes_from, set_u
 from folkmoot.graphs.builder import Builder
 from folkmoot.graphs.steps import nodes_for
 from folkmoot.nodes.concluding import reopen
+from folkmoot.nodes.node import Route
 from folkmoot.nodes.state import DeliberationState, Opening, edited_since_the_end
 
 DeliberationBuilder = Builder[DeliberationState, Any, Opening, DeliberationState]
@@ -39,7 +40,7 @@ def builder_for(setup: Setup | None = None, /, **changes: Any) -> DeliberationBu
         .add_conditional_edges(START, _afresh, ["prepare"])
         .add_conditional_edges("prepare", _after_preparing, ["poll", "moderate"])
         .add_edge("poll", "moderate")
-        .add_conditional_edges("moderate", _AFTER_MODERATING, ["take_turns", "close"])
+        .add_conditional_edges("moderate", Route(_after_moderating), ["take_turns", "close"])
         .add_edge("take_turns", "moderate")
         .add_conditional_edges("close", _after_closing, ["poll_after", "decide", "judge"])
         .add_conditional_edges("poll_after", _after_polling, ["decide", "judge"])
@@ -66,13 +67,6 @@ def _after_preparing(state: DeliberationState) -> str:
 
 def _after_moderating(state: DeliberationState) -> str:
     return "close" if state["ended_by"] else "take_turns"
-
-
-async def _without_a_thread(state: DeliberationState) -> str:
-    return _after_moderating(state)
-
-
-_AFTER_MODERATING = RunnableLambda(_after_moderating, _without_a_thread)
 
 
 def _after_closing(state: DeliberationState) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda, ensure_config
 from langchain_core.runnables.config import patch_config, var_child_runnable_config
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
@@ -50,6 +51,19 @@ class Node(RunnableLambda[Any, Update]):
         return self._own.loop.run(self.ainvoke(input, config))
 
 
+class Route(Runnable[Any, str]):
+    """A conditional edge that is passed at every turn. A plain function would cost a hop to a thread."""
+
+    def __init__(self, choose: Callable[[Any], str]) -> None:
+        self.name, self._choose = choose.__name__, choose
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> str:
+        return self._choose(input)
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> str:
+        return self._choose(input)
+
+
 def _awaitable(saver: BaseCheckpointSaver[Any]) -> BaseCheckpointSaver[Any]:
     """Subgraphs are async even under `invoke`, and a checkpointer such as SqliteSaver is not."""
     twin = copy.copy(saver)
@@ -74,6 +88,13 @@ def task_id() -> str:
     """The same when LangGraph starts a step again."""
     info = get_runtime().execution_info
     return info.task_id if info else ""
+
+
+def is_watched() -> bool:
+    """Whether a subgraph's steps would show anywhere: in checkpoints, a stream or a trace."""
+    config = get_config()
+    traced = getattr(config.get("callbacks"), "handlers", None)
+    return bool(traced) or any(map(config["configurable"].get, (CONFIG_KEY_CHECKPOINTER, "__pregel_stream")))
 
 
 async def run_subgraph(graph: Graph, state: Any, context: object) -> Any:

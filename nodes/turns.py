@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from langgraph.config import get_config
+from langgraph.runtime import Runtime
 
 from folkmoot.config.forms import Settings
 from folkmoot.engine.context import Engine
@@ -12,7 +13,9 @@ from folkmoot.engine.progress import Progress
 from folkmoot.engine.turn_context import TurnContext
 from folkmoot.models.errors import Cap, CapReached, NoAnswer
 from folkmoot.nodes.moderating import checked_move, remark_apart
-from folkmoot.nodes.node import Graph, Update, run_subgraph, settings_given
+from folkmoot.nodes.node import Graph, Update, is_watched, run_subgraph, settings_given
+from folkmoot.nodes.rules import has_checks
+from folkmoot.nodes.speaking import recall, speak
 from folkmoot.nodes.state import DeliberationState, outdated_by_turns
 from folkmoot.nodes.stops import limit_met
 from folkmoot.nodes.table import Move
@@ -40,7 +43,7 @@ async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Gra
 
     async def draft_of(speaker: Participant) -> Any:
         try:
-            return await run_subgraph(persona_turn, {}, contexts[speaker])
+            return await _draft(persona_turn, contexts[speaker])
         except CapReached as reached:  # the others' turns are paid for
             caps.append(reached.cap)
 
@@ -53,6 +56,15 @@ async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Gra
     taken = [turn_from(draft | span, context, move, at) for at, (draft, context) in enumerate(drafts, first)]
     _check_answering([*turns[-10:], *taken])
     return {"turns": [*remark, *taken], **outdated_by_turns(state)} | ({"ended_by": caps[0]} if caps else {})
+
+
+async def _draft(persona_turn: Graph, turn: TurnContext) -> Any:
+    """Most turns only recall and speak. Running those two as a graph takes a quarter of a study's CPU."""
+    if is_watched() or turn.me.agent or turn.me.tools or turn.strategies or has_checks(turn.participant.scenario):
+        return await run_subgraph(persona_turn, {}, turn)
+    runtime = Runtime(context=turn)
+    recalled = await recall({}, runtime) if turn.recalls else {}
+    return recalled | await speak(recalled, runtime)
 
 
 def contexts_of(

@@ -52,7 +52,7 @@ def _openai_http(url: str, headers: dict[str, str] | None = None) -> Any:
 def _openai_compatible(model: str, url: str, key: str) -> BaseChatModel:
     import openai
 
-    from folkmoot.models.providers.compatible import ChatCompatible
+    from folkmoot.models.providers.compatible import ChatDirect
 
     base, query = apart(url)
     options: dict[str, Any] = {
@@ -61,7 +61,7 @@ def _openai_compatible(model: str, url: str, key: str) -> BaseChatModel:
         "use_responses_api": None if url == OPENAI_URL else False,
         "timeout": openai.Timeout(None, connect=_CONNECT_SECONDS),
     }
-    return ChatCompatible(
+    return ChatDirect(
         model=model,
         base_url=base,
         # For Azure's full URL. In `default_headers` the key would be shown in traces.

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
 
@@ -35,6 +36,19 @@ class ChatCompatible(ChatOpenAI):
         if piece and chunk.get("choices"):
             piece.message.additional_kwargs |= _thinking(chunk["choices"][0]["delta"])
         return piece
+
+
+class ChatDirect(ChatCompatible):
+    """For a model that is given by name. ChatOpenAI would make typed objects of a reply, in a thread."""
+
+    async def _agenerate(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **options: Any
+    ) -> ChatResult:
+        if self._use_responses_api(options):
+            return await super()._agenerate(messages, stop, run_manager, **options)
+        payload = self._get_request_payload(messages, stop=stop, **options)
+        response = await self.async_client.with_raw_response.create(**payload)
+        return self._create_chat_result(response.http_response.json())
 
 
 def _thinking(message: dict[str, Any]) -> dict[str, str]:
