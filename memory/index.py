@@ -26,12 +26,14 @@ class Index:
         self._server = server_in_memory()
         self._collection = self._server.collection(uuid4().hex)
         self.rows: dict[str, str] = {}  # a passage's text: the id of its row
+        self._held: dict[str, Vectors] = {}  # by row: reading them back from Chroma costs more than a search
 
     def add(self, texts: Sequence[str], vectors: Vectors) -> None:
         # Equal vectors share a row, or Chroma would have ties to break.
         ids = [blake2b(vector.tobytes(), digest_size=12).hexdigest() for vector in vectors]
         places = {row: place for place, row in enumerate(ids)}
         add_rows(self._collection, list(places), vectors[list(places.values())])
+        self._held.update(zip(ids, vectors, strict=True))
         self.rows.update(zip(texts, ids, strict=True))
 
     def sample(self, among: Passages) -> Vectors:
@@ -46,8 +48,7 @@ class Index:
 
     def _vectors(self, rows: set[str]) -> Vectors:
         """In the order of their ids."""
-        answer = self._collection.get(list(rows), include=["embeddings"])
-        return np.asarray(answer["embeddings"], dtype=np.float32)[np.argsort(answer["ids"])]
+        return np.array([self._held[row] for row in sorted(rows)])
 
 
 _of_sources: WeakValueDictionary[tuple[int, str], Index] = WeakValueDictionary()

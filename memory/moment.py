@@ -7,11 +7,10 @@ from itertools import takewhile
 
 from folkmoot.memory.embedder import Embedder, dots
 from folkmoot.memory.passages import LONGEST, passages, plain
-from folkmoot.records.addressing import Address, addresses
+from folkmoot.records.addressing import OPEN_FOR, QUESTION_MARKS, Address, addresses
 from folkmoot.records.text import estimate_tokens
 from folkmoot.records.turn import PublicTurn, Recollection
 
-RECENT_TURNS = 100  # where objections and questions to the speaker are looked for
 CUES_A_TURN = 16
 ANSWERS = 0.6  # the cosine from which a later passage takes the objection up
 POINTER = 16  # words
@@ -41,9 +40,13 @@ class Moment:
     def _shown(self) -> set[str]:
         return {text for turn in self.turns if turn.id >= self.sees_from for text in passages(turn.text)}
 
+    @cached_property
+    def _since_their_turn(self) -> list[PublicTurn]:
+        return list(takewhile(lambda turn: turn.speaker != self.speaker, reversed(self.turns[-OPEN_FOR:])))
+
     def is_news(self, passage: str) -> bool:
         """An old question matches a new one better than any answer does, and tells nothing."""
-        return passage not in self._shown and not passage.endswith(("?", "？", "؟"))
+        return passage not in self._shown and not passage.endswith(QUESTION_MARKS)
 
     def cues(self) -> dict[str, float]:
         """What the moment is about, each with its head start: what names the speaker counts for most."""
@@ -60,6 +63,8 @@ class Moment:
 
     def open_question(self) -> list[Recollection]:
         """The newest, if there is one. Of a question that the prompt holds, its first words are enough."""
+        if not any(mark in turn.text for turn in self._since_their_turn for mark in QUESTION_MARKS):
+            return []
         for turn, address in self._unanswered():
             if address.asks:
                 text = " ".join(plain(address.sentence).split())
@@ -72,7 +77,7 @@ class Moment:
         """The newest that has left the window."""
         answered: set[str] = set()
         replies: Sequence[str] = ()
-        for turn, addressed in self._heard(RECENT_TURNS):
+        for turn, addressed in self._heard(OPEN_FOR):
             if turn.speaker == self.speaker:
                 answered.update(address.to for address in addressed if address.named)
                 replies = passages(turn.text)
@@ -87,8 +92,7 @@ class Moment:
 
     def _unanswered(self) -> list[tuple[PublicTurn, Address]]:
         """What has been put to the speaker by name since they last had the floor, newest first."""
-        since = sum(1 for _ in takewhile(lambda turn: turn.speaker != self.speaker, reversed(self.turns)))
-        heard = [(turn, each) for turn, found in self._heard(min(since, RECENT_TURNS)) for each in found]
+        heard = [(turn, each) for turn, found in self._heard(len(self._since_their_turn)) for each in found]
         return [(turn, each) for turn, each in heard if each.to == self.speaker and each.named]
 
     def _heard(self, last: int) -> list[tuple[PublicTurn, list[Address]]]:

@@ -11,7 +11,8 @@ from itertools import takewhile
 from folkmoot.records.text import sentences
 from folkmoot.records.turn import PublicTurn
 
-OPEN_FOR = 100  # turns
+OPEN_FOR = 100  # turns, for which a question or a challenge awaits its answer
+QUESTION_MARKS = ("?", "？", "؟")
 
 _TITLE = re.compile(
     r"mr|mrs|ms|miss|dr|prof|professor|sir|dame|lord|lady|baroness|earl|the|jr|sr|mp|phd"
@@ -108,7 +109,7 @@ def _addresses(text: str, previous: str | None, roster: _Roster) -> tuple[Addres
             if here or _YOU.search(clause) or replies or (place == 1 and named and objects):
                 targets = named or ([previous] if previous in roster.names else [])
             for name in targets:
-                new = Address(name, sentence, bool(named), objects, sentence.endswith(("?", "？", "؟")))
+                new = Address(name, sentence, bool(named), objects, sentence.endswith(QUESTION_MARKS))
                 found[name] = _joined(found.get(name, new), new)
     return tuple(found.values())
 
