@@ -60,7 +60,13 @@ async def take_turns(state: DeliberationState, engine: Engine, persona_turn: Gra
 
 async def _draft(persona_turn: Graph, turn: TurnContext) -> Any:
     """Most turns only recall and speak. Running those two as a graph takes a quarter of a study's CPU."""
-    if is_watched() or turn.me.agent or turn.me.tools or turn.strategies or has_checks(turn.participant.scenario):
+    if (
+        is_watched()
+        or turn.me.agent
+        or turn.me.tools
+        or turn.strategies
+        or has_checks(turn.participant.scenario)
+    ):
         return await run_subgraph(persona_turn, {}, turn)
     runtime = Runtime(context=turn)
     recalled = await recall({}, runtime) if turn.recalls else {}

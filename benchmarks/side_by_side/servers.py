@@ -61,13 +61,16 @@ def llama_cpp() -> Iterator[tuple[str, Mapping[str, int]]]:
                 f"{model.url}/chat/completions", json.dumps(body | equal_output).encode(), headers
             )
             with urlopen(request) as response:
-                answer = response.read()
-            usage = json.loads(answer)["usage"]
+                reply = json.load(response)
+            reply["choices"][0]["finish_reason"] = "stop"  # the length is the relay's doing
+            answer, usage = json.dumps(reply).encode(), reply["usage"]
             totals.update(
                 calls=1,
                 input_tokens=usage["prompt_tokens"],
                 cached_tokens=usage["prompt_tokens_details"]["cached_tokens"],
                 output_tokens=usage["completion_tokens"],
+                reading_ms=round(reply["timings"]["prompt_ms"]),
+                writing_ms=round(reply["timings"]["predicted_ms"]),
             )
             self.send_response(200)
             self.send_header("Content-Type", "application/json")

@@ -1,15 +1,14 @@
-"""AgentChat's side. It reads the work from stdin, and prints its turns and seconds."""
+"""AgentChat's side. All its chats share one client, and it prints how many turns they took."""
 
 import asyncio
 import json
 import sys
-import time
 
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.teams import RoundRobinGroupChat, SelectorGroupChat
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 
-work = json.load(sys.stdin)
+work = json.loads(sys.argv[1])
 abilities = dict.fromkeys(("vision", "function_calling", "json_output", "structured_output"), False)
 
 
@@ -28,12 +27,11 @@ async def chat(client: OpenAIChatCompletionClient, select: bool) -> int:
 
 async def main() -> None:
     client = OpenAIChatCompletionClient(model=work["model"], model_info=abilities | {"family": "unknown"})
-    started = time.perf_counter()
     if work["study"]:
         turns = [await chat(client, select) for select in (False, False, True, True)]  # as in the 2×2
     else:
         turns = await asyncio.gather(*(chat(client, work["select"]) for _ in range(work["runs"])))
-    print(json.dumps({"turns": sum(turns), "seconds": time.perf_counter() - started}))
+    print(sum(turns))
 
 
 asyncio.run(main())

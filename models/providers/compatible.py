@@ -42,7 +42,11 @@ class ChatDirect(ChatCompatible):
     """For a model that is given by name. ChatOpenAI would make typed objects of a reply, in a thread."""
 
     async def _agenerate(
-        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **options: Any
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: Any = None,
+        **options: Any,
     ) -> ChatResult:
         if self._use_responses_api(options):
             return await super()._agenerate(messages, stop, run_manager, **options)
