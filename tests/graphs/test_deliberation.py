@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from langchain_core.callbacks import BaseCallbackHandler
 
 from folkmoot import build_deliberation
 from folkmoot.graphs.deliberation import graph
@@ -23,3 +24,16 @@ def test_what_is_switched_off_takes_no_step(town, poll, expected):
         return [node async for step in built.astream({}, stream_mode="updates") for node in step]
 
     assert asyncio.run(steps()) == expected
+
+
+def test_a_plain_turn_is_the_same_whether_or_not_its_steps_are_watched(town):
+    graph = build_deliberation(town, memory=True, window=100)
+    *steps, (_, _, watched) = graph.stream({}, stream_mode=["updates", "values"], subgraphs=True)
+    inner = [next(iter(update)) for within, mode, update in steps if within and mode == "updates"]
+    assert inner == ["recall", "speak"] * 6
+    assert graph.invoke({})["turns"] == watched["turns"] and watched["turns"][-1].recalled
+
+    traced, tracer = [], BaseCallbackHandler()
+    tracer.on_chain_start = lambda *_, name, **more: traced.append(name)
+    graph.invoke({}, {"callbacks": [tracer]})
+    assert traced.count("persona_turn") == 6
