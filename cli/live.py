@@ -13,14 +13,13 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
-from folkmoot.cli.tables import printable
 from folkmoot.engine.people import Question
 from folkmoot.engine.progress import Progress
 from folkmoot.engine.visibility import Visibility
 from folkmoot.models.limits import cap_met
 from folkmoot.records.population import columns_on
 from folkmoot.records.run import Run
-from folkmoot.records.text import counted
+from folkmoot.records.text import counted, printable
 from folkmoot.records.turn import Turn
 from folkmoot.records.usage import Usage
 from folkmoot.reports import wording

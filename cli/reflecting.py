@@ -4,9 +4,10 @@ import sys
 from collections.abc import Iterator
 
 from folkmoot.cli.live import ask_in_terminal
-from folkmoot.cli.tables import print_table, printable
+from folkmoot.cli.tables import print_table
 from folkmoot.engine.people import Question
 from folkmoot.records.reflection import Reflection
+from folkmoot.records.text import printable
 from folkmoot.reports.wording import figure
 
 

@@ -11,10 +11,10 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from folkmoot.cli.live import describe_usage
-from folkmoot.cli.tables import print_list, print_table, printable
+from folkmoot.cli.tables import print_list, print_table
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import Run
-from folkmoot.records.text import counted
+from folkmoot.records.text import counted, printable
 from folkmoot.reports.wording import figure
 
 

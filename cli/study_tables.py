@@ -5,10 +5,10 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from folkmoot.cli.live import describe_usage
-from folkmoot.cli.tables import print_list, print_table, printable
+from folkmoot.cli.tables import print_list, print_table
 from folkmoot.records.outcome import ALONGSIDE, MISHAPS
 from folkmoot.records.study import StudyRecord
-from folkmoot.records.text import counted
+from folkmoot.records.text import counted, printable
 from folkmoot.records.usage import Usage
 from folkmoot.reports.html import REPORT_FILE
 from folkmoot.stats.results import SCORES_FILE, StudyResults

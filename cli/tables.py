@@ -1,10 +1,10 @@
 """Printing results. Every cell and line is shown as it is, never read as markup or as a terminal code."""
 
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
-_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from folkmoot.records.text import printable
+
 UNWRAPPED = 10_000  # columns, for output that goes to a file or a pipe
 
 
@@ -34,8 +34,3 @@ def print_list(title: str, lines: Sequence[str]) -> None:
     """Print sentences under a title, or nothing if there are none."""
     if lines:
         print(printable(title), *(f"- {printable(line)}" for line in lines), "", sep="\n")
-
-
-def printable(value: object) -> str:
-    """Text that cannot move the cursor or recolour the terminal."""
-    return _CONTROL_CODES.sub("", str(value))

@@ -18,6 +18,7 @@ from folkmoot.config.registry import Plugin, is_runnable, load_from_file
 from folkmoot.models.wrapped import name_of
 from folkmoot.records.errors import InputError
 from folkmoot.records.persona import AGENT
+from folkmoot.records.population import check_crowd
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -54,6 +55,8 @@ class Objects:
         Only a trusted value may name a file of code.
         """
         key = key.rpartition(".")[2].lower()
+        if key == "personas" and isinstance(value, list | tuple):
+            check_crowd(len(value))  # before any of them is copied
         if trusted and key in _CODE_KEYS and isinstance(value, str) and _CODE_REFERENCE.fullmatch(value):
             name = self._keep_code(key, Path(value).name, load_from_file(value))
             self.files[name] = file_digest(path := Path(value.rpartition(":")[0]))

@@ -29,6 +29,7 @@ from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text
 from folkmoot.records.persona import Persona
 from folkmoot.records.persona_sheet import expand_persona_sheet
+from folkmoot.records.population import check_crowd
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import MAX_PERSONAS, MAX_TURNS, Scenario
 from folkmoot.records.turn import Turn
@@ -173,6 +174,8 @@ def _read_templates(folder: Path) -> dict[str, str]:
 
 
 def _check_size(scenario: Scenario, document: Document) -> None:
+    with _at(document, "personas"):
+        check_crowd(scenario.size)
     if (size := max(scenario.table_sizes)) > MAX_PERSONAS:
         advice = " Seat them at more `tables`." * bool(scenario.population or scenario.tables)
         raise document.error(f"{size:,} personas is past the limit of {MAX_PERSONAS}.{advice}", "personas")

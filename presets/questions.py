@@ -5,9 +5,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from folkmoot.records.document import Document, json_key, parse_json
+from folkmoot.records.document import Document
 from folkmoot.records.files import read_text
 from folkmoot.records.grids import WORKBOOKS, csv_rows, first_rows
+from folkmoot.records.json_values import json_key, parse_json
 from folkmoot.records.tables import MAX_BYTES, read_table
 from folkmoot.records.text import LONGEST_ANSWER, same_answer
 
@@ -108,5 +109,5 @@ def _listed(cell: Any) -> Any:
         return cell
     try:
         return ast.literal_eval(_PRINTED.sub(lambda found: (found[1] or "") + "," * bool(found[2]), cell))
-    except SyntaxError, ValueError:
+    except SyntaxError, ValueError, TypeError, MemoryError, RecursionError:  # as its manual lists them
         return [part for part in cell.split(next((mark for mark in "|\n;" if mark in cell), "|")) if part]

@@ -1,10 +1,8 @@
 """A user's YAML file, with overrides laid over it, that can say where each mistake stands."""
 
 import copy
-import json
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -177,26 +175,8 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[KeyPath, str]]:
         raise InputError(f"{name}: {str(error).splitlines()[0]}.") from None
     except RecursionError:
         raise _too_much(name) from None
-
-
-def parse_json(path: Path, text: str) -> Any:
-    """One JSON value, or a list of them if there is one on each line. Keys are spelt in one way."""
-    decoder = json.JSONDecoder(object_pairs_hook=lambda row: {json_key(k): v for k, v in row}, strict=False)
-    values, at = [], 0
-    try:
-        while found := re.compile(r"\S").search(text, at):
-            value, at = decoder.raw_decode(text, found.start())
-            values.append(value)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: this is not sound JSON ({error.msg}).") from None
-    except RecursionError, ValueError:
-        raise InputError(f"{path}: this JSON is nested too deeply or has too long a number.") from None
-    return values[0] if len(values) == 1 else values
-
-
-@lru_cache(maxsize=4096)
-def json_key(key: str) -> str:
-    return re.sub(r"[\s_-]+|(?<=[a-z])(?=[A-Z])", " ", key).strip().lower()
+    except ValueError, KeyError, AttributeError:  # what PyYAML's constructors raise
+        raise InputError(f"{name}: a number is too long, or a value does not fit its `!!` tag.") from None
 
 
 def _too_much(name: str) -> InputError:

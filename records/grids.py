@@ -5,22 +5,23 @@ import io
 import re
 import unicodedata
 import warnings
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from folkmoot.records.errors import InputError
-from folkmoot.records.files import MEGABYTE, check_file
+from folkmoot.records.files import read_text
+from folkmoot.records.unpacking import check_unpacked, office_file
 
+MAX_ROWS = 2_000_000
+MAX_CELLS = 20_000_000  # the empty ones too
+TOP_ROWS = 60  # in which the header and the separator are looked for
 WORKBOOKS = (".xlsx", ".xlsm")
 SEPARATORS = "\t;,|"  # where two fit equally well, the first: commas also stand in numbers and prose
 FORMULA = re.compile(r"['\s]*[=+\-@]")
 _RULE = re.compile(r"[-=_:]{3,}|```\w*")  # or a code fence, where the table was copied from a chat
-_UNPACKED_TIMES = 5  # Office's XML is several times the size of its text
 
 
 class Row(NamedTuple):
@@ -28,7 +29,7 @@ class Row(NamedTuple):
     cells: list[str]  # up to the last one that is filled
 
 
-def _filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
+def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
     for line, raw in rows:
         cells = [(cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell).strip() for cell in raw]
         cells = [unicodedata.normalize("NFC", cell) for cell in cells]
@@ -58,51 +59,68 @@ def first_rows(text: str, separator: str, count: int) -> list[Row]:
     return list(islice(_filled(_split(text, separator, strict=False)), count))
 
 
-def csv_rows(path: Path, text: str, separator: str) -> list[Row]:
+def at_most(path: Path, rows: Iterable[Row], most: int) -> list[Row]:
+    """Stops reading at the limit, which leaves room for a title and a header."""
+    kept = list(islice(rows, most + TOP_ROWS))
+    if len(kept) == most + TOP_ROWS:
+        raise InputError(f"{path}: it is past the limit of {most:,} rows.")
+    return kept
+
+
+def csv_text(path: Path, limit: int) -> str:
+    text = read_text(path, limit)
+    check_cells(path, max(map(text.count, SEPARATORS)) + text.count("\n"))
+    return text
+
+
+def csv_rows(path: Path, text: str, separator: str, most: int = MAX_ROWS) -> list[Row]:
     """Read strictly, because a stray quotation mark would otherwise swallow the rows below it."""
+
+    def read(text: str, quote: str | None = '"') -> list[Row]:
+        return at_most(path, _filled(_split(text, separator, strict=True, quote=quote)), most)
+
+    with suppress(csv.Error):
+        return read(text)
     try:
-        return list(_filled(_split(text, separator, strict=True)))
-    except csv.Error:
-        unpadded = re.sub(rf'" +(?=[{separator}\n]|\Z)', '"', text)
-    try:
-        return list(_filled(_split(unpadded, separator, strict=True)))
+        return read(re.sub(rf'" +(?=[{separator}\n]|\Z)', '"', text))  # spaces after a closing mark
     except csv.Error as error:
         if separator == "\t":  # many programs write tab-separated text with no quoting at all
-            return list(_filled(_split(text, separator, strict=True, quote=None)))
+            return read(text, quote=None)
         raise InputError(
             f"{path}:{error}: a cell opens a quotation mark and does not end with one. "
             'Put the whole cell in quotation marks, and double those inside it ("").'
         ) from None
 
 
-@contextmanager
-def office_file(path: Path, limit: int) -> Iterator[zipfile.ZipFile]:
-    """Open a Word or Excel file, unless it would unpack to far more than `limit` bytes."""
-    check_file(path, limit)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = limit * _UNPACKED_TIMES
-            if sum(part.file_size for part in archive.infolist()) > unpacked:
-                raise InputError(f"{path}: unpacked, it is past the limit of {unpacked / MEGABYTE:g} MB.")
-            yield archive
-    except zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, OSError:
+def check_cells(path: Path, count: int) -> None:
+    if count > MAX_CELLS:
         raise InputError(
-            f"{path}: this cannot be read as {path.suffix}. Open it and save it again, without a password."
-        ) from None
+            f"{path}: it is past the limit of {MAX_CELLS:,} cells, with the empty ones. "
+            "Delete the rows and columns that you do not need, and any stray cell far from the table."
+        )
 
 
 def workbook_sheets(path: Path, limit: int) -> list[list[Row]]:
+    """A workbook stores no empty cell and each text once, so its size says little. Both are counted."""
     import openpyxl
 
+    sheets: list[dict[int, tuple[object, ...]]] = []
+    cells = 0
     with office_file(path, limit), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-        sheets = []
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # some writers state a wrong size
-                cells = ([_as_text(value) for value in row] for row in sheet.values)
-                sheets.append(list(_filled(enumerate(cells, 1))))
-        return sheets
+            if sheet.sheet_state != "visible":
+                continue
+            sheet.reset_dimensions()  # some writers state a wrong size
+            sheets.append({})
+            for line, values in enumerate(sheet.values, 1):
+                cells += max(len(values), MAX_CELLS // MAX_ROWS)  # so that rows are bounded too
+                check_cells(path, cells)
+                if values:
+                    sheets[-1][line] = values
+    texts = (value for sheet in sheets for row in sheet.values() for value in row if isinstance(value, str))
+    check_unpacked(path, sum(map(len, texts)), limit)
+    return [list(_filled((line, map(_as_text, row)) for line, row in sheet.items())) for sheet in sheets]
 
 
 def _as_text(value: object) -> str:

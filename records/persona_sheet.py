@@ -11,6 +11,7 @@ from typing import Any
 from folkmoot.records.document import Document
 from folkmoot.records.grids import WORKBOOKS
 from folkmoot.records.persona import Persona
+from folkmoot.records.population import MAX_PEOPLE
 from folkmoot.records.tables import NOTHING, DataTable, is_missing, read_table
 
 _SEPARATORS = {"knows": r"[|\n]", "briefing": r"[|\n]", "reasoning": r"[|\n,]"}
@@ -21,7 +22,7 @@ _note_once = cache(logging.getLogger("folkmoot").warning)  # a study reads the s
 
 def expand_persona_sheet(document: Document, path: Path) -> None:
     """Put the sheet's rows in place of `personas`, so that a mistake names the sheet's line."""
-    table = read_table(path, expect=["name"])
+    table = read_table(path, expect=["name"], max_rows=MAX_PEOPLE)
     columns = _columns(table)
     cards = [_card({key: row[column] for key, column in columns.items()}, path.parent) for row in table.rows]
     if path.suffix.lower() in WORKBOOKS:

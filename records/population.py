@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from folkmoot.records.base import Form, Many, Names, Record, fault
+from folkmoot.records.errors import InputError
 from folkmoot.records.questionnaire import Value
 
 MAX_PEOPLE = 5000
@@ -88,6 +89,11 @@ class Respondent(Record):
     weight: float = 1
     columns: dict[str, str] = {}
     real: dict[str, Value] = {}  # their later answers
+
+
+def check_crowd(size: int) -> None:
+    if size > MAX_PEOPLE:
+        raise InputError(f"{size:,} personas is past the limit of {MAX_PEOPLE:,} at all tables together.")
 
 
 def columns_on(card: list[str]) -> list[str]:

@@ -1,10 +1,11 @@
 """The run record, `run.json`: the same for simulated and imported deliberations."""
 
-import json
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, computed_field
+from pydantic_core import from_json
 
 from folkmoot.records.base import Record
 from folkmoot.records.decision import Decision
@@ -110,7 +111,7 @@ class Run(Record):
         file = path / RUN_FILE if path.is_dir() else path
         check_file(file, MAX_BYTES)
         try:
-            data = json.loads(file.read_bytes())
+            data = from_json(file.read_bytes().removeprefix(BOM_UTF8))  # which also bounds the nesting
             if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
                 raise InputError(f"{file} has format {data['format']}. Upgrade Folkmoot to read it.")
             return cls.model_validate(data)
@@ -118,14 +119,13 @@ class Run(Record):
             raise InputError(f"{file}: {error.strerror}.") from None
         except ValidationError as error:
             first = error.errors()[0]
-            fault = f": this is not a run record ({'.'.join(map(str, first['loc']))}: {first['msg']})."
-        except json.JSONDecodeError as error:
-            fault = f":{error.lineno}: this is not a run record ({error.msg})."
-        except UnicodeDecodeError:
-            fault = ": this is not a run record (it is not UTF-8 text)."
+            cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        except ValueError as error:
+            cause = str(error)
+        fault = f"{file}: this is not a run record ({cause})."
         if file.name == RUN_FILE and has_journal(file.parent):
-            raise Rebuildable(f"{file}{fault} The command that made the run rebuilds it from the journal.")
-        raise InputError(f"{file}{fault}")
+            raise Rebuildable(f"{fault} The command that made the run rebuilds it from the journal.")
+        raise InputError(fault)
 
 
 class Rebuildable(InputError):

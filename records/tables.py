@@ -6,19 +6,19 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import batched, chain, zip_longest
+from itertools import batched, chain, compress, zip_longest
 from pathlib import Path
 
 from folkmoot.records import grids
 from folkmoot.records.errors import InputError, suggest
-from folkmoot.records.files import MEGABYTE, read_text, write_atomically
-from folkmoot.records.grids import Row
+from folkmoot.records.files import MEGABYTE, write_atomically
+from folkmoot.records.grids import TOP_ROWS, Row
 from folkmoot.records.score import INAPPLICABLE
+from folkmoot.records.text import printable
 
 MAX_BYTES = 100 * MEGABYTE
-_SAMPLE = 60  # the rows in which the header and the separator are looked for
 # What statistics programs and spreadsheets write for no value. Not "none" or "-", which may be levels.
 NOTHING = re.compile(r"NA|(?i:n/a|n\.a\.|<na>|nan|null|#n/a|#[a-z/0]+[!?])")
 _NO_NUMBER = {"", "na", "none", "missing", INAPPLICABLE, "-", "--", "–", "—", "."}
@@ -44,16 +44,19 @@ class DataTable:
 
     def find(self, *names: str) -> str | None:
         """The column with the first of these names that the table has, whatever its case and spacing."""
-        columns = {plain_name(column): column for column in self.columns}
-        found = next((columns[plain_name(name)] for name in names if plain_name(name) in columns), None)
+        found = next(iter(columns_called(names, self.columns)), None)
         if found in self.repeated:
             line = self.repeated[found]
             raise InputError(f"{self.path}:{line}: two columns are called '{found}'. Rename one.")
         return found
 
+    def find_all(self, names: Iterable[str]) -> list[str]:
+        """The columns with these names, in their order, without any name that two columns have."""
+        return [column for column in columns_called(names, self.columns) if column not in self.repeated]
+
     def column(self, name: str) -> str:
         if (column := self.find(name)) is None:
-            raise _no_column(self.path, name, self.columns)
+            raise InputError(f"{self.path}: {_no_column(name, self.columns)}")
         return column
 
     def texts(self, name: str) -> list[str]:
@@ -107,11 +110,25 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
-def _no_column(path: Path, name: str, columns: Iterable[str]) -> InputError:
-    return InputError(f"{path}: there is no column '{name}'. {suggest(name, (c[:40] for c in columns if c))}")
+def columns_called(names: Iterable[str], columns: Iterable[str]) -> list[str]:
+    spelt = {plain_name(column): column for column in columns}
+    return [spelt[name] for name in map(plain_name, names) if name in spelt]
 
 
-def read_table(path: Path, expect: Sequence[str] = (), *, required: bool = True) -> DataTable:
+def column_called(name: str, columns: Collection[str]) -> str:
+    """For columns that are no longer in a file, such as those of the people in a record."""
+    if not (found := columns_called([name], columns)):
+        raise InputError(_no_column(name, columns))
+    return found[0]
+
+
+def _no_column(name: str, columns: Iterable[str]) -> str:
+    return f"there is no column '{name}'. {suggest(name, (column[:40] for column in columns if column))}"
+
+
+def read_table(
+    path: Path, expect: Sequence[str] = (), *, required: bool = True, max_rows: int = grids.MAX_ROWS
+) -> DataTable:
     """Read CSV, TSV or a workbook. The header is the row that names most of `expect`: one is `required`."""
     wanted = {plain_name(name) for name in expect}
     separator = ","
@@ -119,27 +136,28 @@ def read_table(path: Path, expect: Sequence[str] = (), *, required: bool = True)
         raise InputError(f"{path}: {path.suffix} files are not read. Save it as .xlsx or CSV.")
     if path.suffix.lower() in grids.WORKBOOKS:
         sheets = grids.workbook_sheets(path, MAX_BYTES)
-        rows = max(sheets, key=lambda sheet: _header(sheet, wanted)[1][:2], default=[])
+        best = max(sheets, key=lambda sheet: _header(sheet, wanted)[1][:2], default=[])
+        rows = grids.at_most(path, best, max_rows)
     else:
-        text = read_text(path, MAX_BYTES)
+        text = grids.csv_text(path, MAX_BYTES)
         if stated := re.match(r'"?sep=([\t;,|])"?.*', text, re.IGNORECASE):
             separator, text = stated[1], text[stated.end() :]
         else:
             separator = max(
-                grids.SEPARATORS, key=lambda mark: _header(grids.first_rows(text, mark, _SAMPLE), wanted)[1]
+                grids.SEPARATORS, key=lambda mark: _header(grids.first_rows(text, mark, TOP_ROWS), wanted)[1]
             )
-        rows = grids.csv_rows(path, text, separator)
+        rows = grids.csv_rows(path, text, separator, max_rows)
     if not rows:
         raise InputError(f"{path}: the table is empty.")
     place, (named, *_) = _header(rows, wanted)
     if required and wanted and not named:
-        raise _no_column(path, expect[0], rows[place].cells)
+        raise InputError(f"{path}: {_no_column(expect[0], rows[place].cells)}")
     return _table(path, rows[place], rows[place + 1 :], separator)
 
 
 def _header(rows: list[Row], wanted: set[str]) -> tuple[int, tuple[int, bool, int]]:
     """Where the header is, and how well it fits: names found, more than one column, rows that agree."""
-    sample = [row.cells for row in rows[:_SAMPLE]]
+    sample = [row.cells for row in rows[:TOP_ROWS]]
     if not sample:
         return 0, (-1, False, 0)
     widths = Counter(map(len, sample))
@@ -162,16 +180,17 @@ def _table(path: Path, header: Row, body: list[Row], separator: str) -> DataTabl
             f"{path}:{wide.line}: this row has {len(wide.cells)} cells, but the header names {width}. "
             f"Name every column, and put quotation marks around a cell that contains {separator!r}."
         )
+    used = {at for row in (header, *body) for at in compress(range(width), row.cells)}
+    grids.check_cells(path, len(used) * len(body))
     columns: dict[str, list[str]] = {}
     spelt: dict[str, str] = {}
     repeated = {}
-    for at, name in enumerate(header.cells):
+    for at in sorted(used):
         cells = [row.cells[at] if at < len(row.cells) else "" for row in body]
-        if name or any(cells):
-            name = name or f"column {at + 1}"
-            name = spelt.setdefault(plain_name(name), name)
-            if columns.setdefault(name, cells) != cells:
-                repeated[name] = header.line
+        name = header.cells[at] or f"column {at + 1}"
+        name = spelt.setdefault(plain_name(name), name)
+        if columns.setdefault(name, cells) != cells:
+            repeated[name] = header.line
     rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     return DataTable(path, list(columns), rows, [row.line for row in body], separator, repeated)
 
@@ -183,7 +202,7 @@ def _more_header_rows(header: list[str], body: list[Row]) -> int:
             return count
     if not body or any(map(_readings, body[0].cells)):
         return 0
-    first, *rest = (row.cells for row in body[:_SAMPLE])
+    first, *rest = (row.cells for row in body[:TOP_ROWS])
     if set(first) <= {"", "-"} and not any("-" in cells for cells in rest):
         return 1  # a rule under the header, or a row of units that has none
     if any(_QUALTRICS_WORDING.fullmatch(cell) for cell in first):
@@ -211,11 +230,14 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 
 def table_text(columns: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    """CSV in which text is never a formula, while negative numbers stay numbers."""
+    """CSV in which text is never a formula or a terminal's code, while negative numbers stay numbers."""
     out = io.StringIO()
     csv.writer(out).writerows([_inert(cell) for cell in row] for row in (columns, *rows))
     return out.getvalue()
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and grids.FORMULA.match(cell) and not _readings(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if grids.FORMULA.match(text) and not _readings(text) else text

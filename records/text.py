@@ -25,6 +25,8 @@ LONGEST_ANSWER = 100  # characters
 _NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d{1,99}/[1-9]\d{0,99}|\d{0,99}\.?\d{1,99})")
 _IDLE = re.compile(r"(?<=\d),(?=\d{3}\b)|\b(?:an?|the) (?=.)|['’$€£]")
 _SCALE = re.compile(r"hundred|thousand|illion")
+_LINE_BREAKS = re.compile(r"\r\n?|[\v\f\x85]")
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 def words(text: str) -> list[str]:
@@ -82,6 +84,11 @@ def estimate_tokens(text: str) -> int:
 def encodable(text: str) -> str:
     """The text without the halves of cut-off emoji, which could not be journalled."""
     return text.encode(errors="ignore").decode()
+
+
+def printable(value: object) -> str:
+    """Text that cannot move the cursor or recolour a terminal, for whatever is printed or exported."""
+    return _CONTROL_CODES.sub("", _LINE_BREAKS.sub("\n", str(value)))
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from folkmoot.records.run import Run
+from folkmoot.records.text import printable
 from folkmoot.reports.wording import extent, history, minus, section_of, undecided
 from folkmoot.stats.layout import Layout
 
@@ -62,7 +63,7 @@ def _latex_table(table: Layout, source: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split())))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", " ".join(printable(text).split())))
 
 
 def markdown(run: Run, source: str, heading: str = "") -> str:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from folkmoot.records.errors import InputError, suggest
+from folkmoot.records.errors import InputError
 from folkmoot.records.numbers import number
 from folkmoot.records.population import MAX_GROUPS, columns_on, in_order
 from folkmoot.records.questionnaire import Item
 from folkmoot.records.responses import items_of, sheets_of
 from folkmoot.records.run import Run
-from folkmoot.records.tables import NOTHING, plain_name
+from folkmoot.records.tables import NOTHING, column_called
 from folkmoot.records.text import counted
 from folkmoot.stats.clustered import Clusters, Numbers
 
@@ -196,10 +196,8 @@ class Opinions:
         return self._clusters.means(values)
 
     def _groups(self, by: str) -> dict[str, Numbers]:
-        columns = {plain_name(each): each for each in self._sheets[0].person.columns}
-        if plain_name(by) not in columns:
-            raise InputError(f"there is no column '{by}'. {suggest(by, columns.values())}")
-        cells = [each.person.columns[columns[plain_name(by)]] for each in self._sheets]
+        column = column_called(by, self._sheets[0].person.columns)
+        cells = [each.person.columns[column] for each in self._sheets]
         spelt = {cell.casefold(): cell for cell in reversed(cells) if cell and not NOTHING.fullmatch(cell)}
         folded = np.array([cell.casefold() for cell in cells])
         return {spelt[key]: np.where(folded == key, 1, np.nan) for key in sorted(spelt, key=in_order)}

@@ -44,6 +44,5 @@ def compare_table(
 
 
 def _likely_cluster(table: DataTable, in_use: Sequence[str]) -> str | None:
-    clear = (name for name in LIKELY_CLUSTERS if name not in map(str.casefold, table.repeated))
-    candidates = (name for name in map(table.find, clear) if name and name not in in_use)
+    candidates = (name for name in table.find_all(LIKELY_CLUSTERS) if name not in in_use)
     return next((name for name in candidates if 1 < len(set(table.texts(name))) < len(table.rows)), None)

@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from folkmoot.records.document import json_key, parse_json
 from folkmoot.records.errors import InputError
+from folkmoot.records.json_values import json_key, parse_json
 from folkmoot.transcripts import spreadsheet as columns
 from folkmoot.transcripts.pieces import (
     UNKNOWN_SPEAKER,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from folkmoot.records.errors import InputError
-from folkmoot.records.grids import office_file
+from folkmoot.records.unpacking import check_tags, office_file
 from folkmoot.transcripts.pieces import Conversation, Piece, piece_of_speech, seconds
 from folkmoot.transcripts.retyping import row_as_line
 
@@ -16,6 +16,7 @@ _PARLPARSE_DIRECTIONS = {"italic", "indentitalic"}
 def _parse(path: Path, xml: bytes) -> Any:
     from lxml import etree
 
+    check_tags(path, xml.count(b"<"))
     # ParlParse declares its own entities. Any that points outside the file is an error.
     parser = etree.XMLParser(
         resolve_entities="internal", no_network=True, load_dtd=False, remove_comments=True

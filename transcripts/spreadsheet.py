@@ -52,8 +52,7 @@ def _column(table: DataTable, chosen: str | None, usual: tuple[str, ...], what: 
     if chosen:
         return table.column(chosen)
     table.find(*usual)  # only the likeliest column may not be repeated
-    repeated = set(map(str.lower, table.repeated))
-    found = [column for name in usual if name not in repeated and (column := table.find(name))]
+    found = table.find_all(usual)
     if what == "text":  # "line" and "words" may be counts
         found = [column for column in found if not all(map(str.isdigit, table.texts(column) or [""]))]
     if found and (len(found) == 1 or what == "speaker" or table.find(what)):

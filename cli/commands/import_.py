@@ -44,8 +44,8 @@ def command(
     ] = None,
 ) -> None:
     """Turn a transcript into a run record, to judge or reflect on."""
-    from folkmoot.cli.tables import printable
     from folkmoot.records.run import Run
+    from folkmoot.records.text import printable
     from folkmoot.runner.importing import import_transcript, key_file, review_file
 
     folders = import_transcript(

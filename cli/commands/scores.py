@@ -9,9 +9,8 @@ def command(
     out: Annotated[Path | None, Option(metavar="FILE.csv", help="Write here, not to the terminal.")] = None,
 ) -> None:
     """Put any runs, real or simulated, into one table for `compare`. No model is called."""
-    from folkmoot.cli.tables import printable
     from folkmoot.records.tables import table_text, write_table
-    from folkmoot.records.text import counted
+    from folkmoot.records.text import counted, printable
     from folkmoot.runner.score_table import ScoreTable
 
     table = ScoreTable(folders)
