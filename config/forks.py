@@ -48,9 +48,8 @@ class OpenFork:
         if not setup.scenario.cast:
             raise InputError("personas: a fork needs them listed, not their number.")
         check_speakers(setup.scenario, inherited.turns)
-        if (
-            taken := sum(turn.public.takes_the_floor for turn in inherited.turns)
-        ) > setup.scenario.turn_limit:
+        taken = sum(turn.public.takes_the_floor for turn in inherited.turns)
+        if taken > setup.scenario.turn_limit:
             raise InputError(
                 f"the fork begins with {taken} turns, more than this asks for. Raise `rounds` or `turns`."
             )

@@ -19,11 +19,10 @@ def set_up_judging(run: Run, *changes: Change, objects: Objects | None = None) -
     for change in changes:
         if (key := change.key.partition(".")[0]) not in JUDGING_KEYS:
             raise InputError(f"{change.origin}: judging has no setting '{key}'. {suggest(key, JUDGING_KEYS)}")
-    if all(change.key != "judges" for change in changes):
+    named = {change.key for change in changes}
+    if "judges" not in named:
         judges = [choice for choice in run.scenario.judges if _at_hand(choice)] or [Choice(name="measures")]
-        if any(change.key == "judge_model" for change in changes) and {c.name for c in judges} == {
-            "measures"
-        }:
+        if "judge_model" in named and all(choice.name == "measures" for choice in judges):
             judges.append(Choice(name="dqi"))
         as_written = [choice.model_dump() for choice in judges]
         changes = (Change("judges", as_written, "the run's judges", trusted=False), *changes)

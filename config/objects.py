@@ -101,9 +101,8 @@ class Objects:
     def digests(self, plugins: Iterable[str]) -> dict[str, str]:
         found = {CODE + name: self.files[name] for name in plugins if name in self.files}
         if self.embeddings:
-            found["embeddings"] = (
-                f"{type(self.embeddings).__name__} {getattr(self.embeddings, 'model', '')}".strip()
-            )
+            model = getattr(self.embeddings, "model", "")
+            found["embeddings"] = f"{type(self.embeddings).__name__} {model}".strip()
         return found
 
 

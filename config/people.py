@@ -1,7 +1,6 @@
 """From a survey's rows to personas. Only the card and the known answers get into a persona."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -37,9 +36,8 @@ def draw_people(scenario: Scenario, population: Population) -> dict[str, Any]:
     items = scenario.questionnaire.asked() if scenario.questionnaire else {}
     answers = [column for item in items.values() for column in (item.known, item.real) if column]
     named = [population.id, population.weight, *population.strata, *answers]
-    table = _rows_wanted(
-        read_table(Path(population.file), [*filter(None, named)], required=False), population
-    )
+    whole = read_table(Path(population.file), [*filter(None, named)], required=False)
+    table = _rows_wanted(whole, population)
     population = population.model_copy(update={"card": _card(table, population, scenario.questionnaire)})
     population.seed = scenario.seed if population.seed is None else population.seed
     population.strata = [table.column(column) for column in population.strata]
@@ -89,9 +87,8 @@ def _card(table: DataTable, population: Population, questionnaire: Questionnaire
     known = {column for item in items if item.known and (column := table.find(item.known))}
     if population.card is None:
         usual = (column for column in table.columns if _USUAL_COLUMNS.fullmatch(plain_name(column)))
-        card = [
-            column for column in usual if column not in real | known and column != table.find(population.id)
-        ]
+        taken = {*real, *known, table.find(population.id)}
+        card = [column for column in usual if column not in taken]
     else:
         card = [
             PLACEHOLDER.sub(lambda found: f"{{{table.column(found[1])}}}", line)
@@ -174,19 +171,13 @@ def _strongest(
     known: dict[str, Value], items: dict[str, Item], random: Random
 ) -> list[tuple[str, str, bool]]:
     """Each as its question, the answer or else the end that it is nearer to, and which of these it is."""
-
-    def views() -> Iterator[tuple[float, str, str, bool]]:
-        for name, value in random.sample(list(known.items()), len(known)):
-            item = items[name]
-            if isinstance(value, str):
-                yield 1, item.text, value, True
-            elif lean := 2 * item.points.index(value) / (len(item.points) - 1) - 1:
-                end = item.labels.get(item.points[-(lean > 0)], str(value))
-                yield (
-                    abs(lean),
-                    item.text,
-                    item.labels.get(value, end),
-                    value in item.labels or abs(lean) > 0.7,
-                )
-
-    return [view[1:] for view in sorted(views(), key=lambda view: -view[0])[:STRONGEST_VIEWS]]
+    views: list[tuple[float, str, str, bool]] = []
+    for name, value in random.sample(list(known.items()), len(known)):
+        item = items[name]
+        if isinstance(value, str):
+            views.append((1, item.text, value, True))
+        elif lean := 2 * item.points.index(value) / (len(item.points) - 1) - 1:
+            end = item.labels.get(item.points[-1 if lean > 0 else 0], str(value))
+            exact = value in item.labels or abs(lean) > 0.7
+            views.append((abs(lean), item.text, item.labels.get(value, end), exact))
+    return [view[1:] for view in sorted(views, key=lambda view: -view[0])[:STRONGEST_VIEWS]]

@@ -25,6 +25,7 @@ from folkmoot.records.files import MEGABYTE, check_file
 
 Plugin = Callable[..., Any]
 _BUNDLED = "folkmoot.nodes."
+_ANY_TYPE = ConfigDict(arbitrary_types_allowed=True)
 
 
 class Entry(NamedTuple):
@@ -109,20 +110,15 @@ def _checked_settings(plugin: Plugin, choice: Choice) -> dict[str, Any]:
         if name not in named and not takes_any:
             advice = suggest(name, named) if named else "It takes none."
             raise InputError(f"'{choice.name}' has no setting '{name}'. {advice}")
-        if (
-            name in named
-            and not isinstance(hint := named[name].annotation, str | ForwardRef)
-            and hint is not inspect.Parameter.empty
-        ):
-            try:
-                adapter: TypeAdapter[Any] = TypeAdapter(tuple[hint], config=_ANY_TYPE)  # type: ignore[valid-type]
-                (settings[name],) = adapter.validate_python((value,))
-            except ValidationError as error:
-                raise InputError(f"'{choice.name}', setting '{name}': {error.errors()[0]['msg']}") from None
+        hint = named[name].annotation if name in named else inspect.Parameter.empty
+        if hint is inspect.Parameter.empty or isinstance(hint, str | ForwardRef):
+            continue
+        try:
+            adapter: TypeAdapter[Any] = TypeAdapter(tuple[hint], config=_ANY_TYPE)  # type: ignore[valid-type]
+            (settings[name],) = adapter.validate_python((value,))
+        except ValidationError as error:
+            raise InputError(f"'{choice.name}', setting '{name}': {error.errors()[0]['msg']}") from None
     return settings
-
-
-_ANY_TYPE = ConfigDict(arbitrary_types_allowed=True)
 
 
 def load_from_file(reference: str) -> Plugin:

@@ -1,34 +1,28 @@
 """From what a user wrote to a scenario that is resolved, checked and ready to run."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from folkmoot.config.assemblies import (
-    check_assembly,
-    expand_questionnaire,
-    make_way,
-    tidy_questionnaire,
-    with_people,
-)
+from folkmoot.config.assemblies import check_assembly, make_way, with_people
 from folkmoot.config.objects import Objects, file_digest
+from folkmoot.config.persona_sheet import expand_persona_sheet
 from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
+from folkmoot.config.questionnaires import expand_codebook, tidy_questionnaire
 from folkmoot.config.registry import Registry
 from folkmoot.memory.sources import load_sources
 from folkmoot.models.providers.catalogue import check_name, default_model
 from folkmoot.presets.catalogue import open_document
 from folkmoot.prompts.templates import check_template
 from folkmoot.records.base import Choice, digest
-from folkmoot.records.document import Document
+from folkmoot.records.document import Document, KeyPath
 from folkmoot.records.documents import check_document
 from folkmoot.records.errors import InputError, suggest
 from folkmoot.records.files import MEGABYTE, read_text
 from folkmoot.records.persona import Persona
-from folkmoot.records.persona_sheet import expand_persona_sheet
 from folkmoot.records.population import check_crowd
 from folkmoot.records.run import Run
 from folkmoot.records.scenario import MAX_PERSONAS, MAX_TURNS, Scenario
@@ -74,18 +68,18 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
 
     folders: dict[str, Path] = {}  # where a changed key's relative paths start
 
-    def anchor(key: str, path: str) -> Path:
+    def anchor(key: str, path: str = "") -> Path:
         return folders.get(key, document.folder) / Path(path).expanduser()
 
     def expand_files() -> None:
         for key, value in list(document.data.items()):
             if str(key).lower() == "personas" and isinstance(value, str):
-                with _at(document, key, unless=Path(value).name):
+                with document.at(key, unless=Path(value).name):
                     expand_persona_sheet(document, anchor("personas", value))
             elif str(key).lower() == "questionnaire" and isinstance(value, dict | str):
-                tidy_questionnaire(document, key, anchor)
+                tidy_questionnaire(document, key, anchor("questionnaire"))
             elif str(key).lower() == "prompts" and isinstance(value, str):
-                with _at(document, key):
+                with document.at(key):
                     document.data[key] = _read_templates(anchor("prompts", value))
 
     expand_files()
@@ -99,8 +93,8 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
             folders[key.partition(".")[0]] = folder
         expand_files()
 
-    expand_questionnaire(document)
-    scenario = with_people(document.validate(Scenario), document, anchor)
+    expand_codebook(document)
+    scenario = with_people(document.validate(Scenario), document, anchor("population"))
     check_assembly(scenario, document)
     scenario.version = VERSION
     scenario.fit_rounds()
@@ -109,12 +103,11 @@ def set_up(source: ScenarioSource, *changes: Change, objects: Objects | None = N
     _check_size(scenario, document)
     _resolve_models(scenario, document, objects)
     for name, template in scenario.prompts.items():
-        with _at(document, "prompts", name):
+        with document.at("prompts", name):
             check_template(name, template)
     for holder, path in _holders(scenario):
-        holder.briefing = [
-            str(anchor(str((*path, "briefing")[0]), file).resolve()) for file in holder.briefing
-        ]
+        key = "personas" if path else "briefing"
+        holder.briefing = [str(anchor(key, file).resolve()) for file in holder.briefing]
     scenario.follows = [str(anchor("follows", run).resolve()) for run in scenario.follows]
     _digest_sources(scenario, document)
     for judge in scenario.judges:
@@ -149,21 +142,9 @@ def check_speakers(scenario: Scenario, turns: Sequence[Turn]) -> None:
         )
 
 
-@contextmanager
-def _at(document: Document, *path: str | int, unless: str | None = None) -> Iterator[None]:
-    """Put the file and line before an error's message, unless it names a line of the file `unless`."""
-    try:
-        yield
-    except InputError as error:
-        if unless and str(error).partition(f"{unless}:")[2][:1].isdigit():
-            raise
-        raise document.error(str(error), *path) from None
-
-
-def _holders(scenario: Scenario) -> list[tuple[Scenario | Persona, tuple[str | int, ...]]]:
+def _holders(scenario: Scenario) -> list[tuple[Scenario | Persona, KeyPath]]:
     """The scenario and its personas, which share several keys, each with its path in the document."""
-    personas = [] if isinstance(scenario.personas, int) else scenario.personas
-    return [(scenario, ()), *((persona, ("personas", place)) for place, persona in enumerate(personas))]
+    return [(scenario, ()), *((each, ("personas", place)) for place, each in enumerate(scenario.listed))]
 
 
 def _read_templates(folder: Path) -> dict[str, str]:
@@ -174,7 +155,7 @@ def _read_templates(folder: Path) -> dict[str, str]:
 
 
 def _check_size(scenario: Scenario, document: Document) -> None:
-    with _at(document, "personas"):
+    with document.at("personas"):
         check_crowd(scenario.size)
     if (size := max(scenario.table_sizes)) > MAX_PERSONAS:
         advice = " Seat them at more `tables`." * bool(scenario.population or scenario.tables)
@@ -188,7 +169,7 @@ def _resolve_models(scenario: Scenario, document: Document, objects: Objects) ->
     named += [(scenario.moderator_model, ("moderator_model",)), (scenario.judge_model, ("judge_model",))]
     for model, path in named:
         if model is not None and model not in objects.models:
-            with _at(document, *path):
+            with document.at(*path):
                 check_name(model)
     scenario.model = scenario.model or default_model()
     if scenario.model == "local:tiny" and "max_tokens" not in scenario.sampling.model_fields_set:
@@ -200,13 +181,13 @@ def _resolve_models(scenario: Scenario, document: Document, objects: Objects) ->
 def _digest_sources(scenario: Scenario, document: Document) -> None:
     for holder, path in _holders(scenario):
         for place, file in enumerate(holder.briefing):
-            with _at(document, *path, "briefing", place):
+            with document.at(*path, "briefing", place):
                 if not scenario.memory:
                     raise InputError("a briefing is recalled through memory, but `memory` is false.")
                 check_document(Path(file))
             scenario.digests[".".join(map(str, (*path, "briefing", place)))] = file_digest(Path(file))
     for place, run in enumerate(scenario.follows):
-        with _at(document, "follows", place):
+        with document.at("follows", place):
             if not scenario.memory:
                 raise InputError("earlier runs are recalled through memory, but `memory` is false.")
             (earlier := Run.read(Path(run))).refuse_an_assembly()
@@ -214,14 +195,12 @@ def _digest_sources(scenario: Scenario, document: Document) -> None:
 
 
 def _check_plugins(scenario: Scenario, document: Document, objects: Objects) -> None:
-    chosen: list[tuple[Registry, Choice, tuple[str | int, ...]]] = [
-        (MODERATORS, scenario.moderator, ("moderator",))
-    ]
+    chosen: list[tuple[Registry, Choice, KeyPath]] = [(MODERATORS, scenario.moderator, ("moderator",))]
     for holder, path in _holders(scenario):
         strategies = enumerate(holder.reasoning or [])
         chosen += [(STRATEGIES, choice, (*path, "reasoning", place)) for place, choice in strategies]
     code = [choice.name for _, choice, _ in chosen]
-    for place, persona in enumerate([] if isinstance(scenario.personas, int) else scenario.personas):
+    for place, persona in enumerate(scenario.listed):
         code += (own := [*filter(None, [persona.agent]), *persona.tools])
         for name in own:
             if not isinstance(name, str) or name not in objects.plugins | objects.models:
@@ -236,9 +215,9 @@ def _check_plugins(scenario: Scenario, document: Document, objects: Objects) -> 
     # Names first: a misspelt one is then reported before anything slow is imported.
     for registry, choice, path in chosen:
         if choice.name not in objects.plugins:
-            with _at(document, *path):
+            with document.at(*path):
                 registry.check_name(choice.name)
     for registry, choice, path in chosen:
         if choice.settings or choice.name not in registry.built_in:
-            with _at(document, *path):
+            with document.at(*path):
                 registry.bind(choice, objects.plugins)

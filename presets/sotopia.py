@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import AliasChoices, Field, ValidationError
 
@@ -11,7 +11,7 @@ from folkmoot.records.base import Record
 from folkmoot.records.document import Document
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import MEGABYTE, read_text
-from folkmoot.records.scenario import Scenario
+from folkmoot.records.scenario import Relationship, Scenario
 
 PREFIX = "sotopia:"
 CHARACTERS = "agent_profiles.jsonl"
@@ -20,7 +20,7 @@ PAIRINGS = "env_agent_combo_storages.jsonl"
 # relationship_profiles.jsonl is left unread: its background stories give away both characters' secrets.
 
 MAX_BYTES = 50 * MEGABYTE
-_RELATIONSHIPS = ("stranger", "name", "acquaintance", "friend", "partner", "family")  # by SOTOPIA's code
+_RELATIONSHIPS = get_args(Relationship)  # in the order of SOTOPIA's codes
 # Marked for one viewer, such as the judge: "They have 1 common friends: Alvin."
 _NOT_FOR_ALL = re.compile(r"<p\s+viewer=.*?(?:</p>|\Z)", re.DOTALL)
 _TAG = re.compile(r"</?(?:extra_info|strategy_hint|clarification_hint)>")

@@ -1,14 +1,13 @@
 """Whom a turn addresses or challenges, from names in any script and cue words in English."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-from folkmoot.records.text import sentences
+from folkmoot.records.text import sentences, unaccented
 from folkmoot.records.turn import PublicTurn
 
 OPEN_FOR = 100  # turns
@@ -31,9 +30,8 @@ _AS_A_PERSON = re.compile(
     r"|(?:claim|mention|suggest|point|ask)(?:s|ed))\b"
 )
 _NEXT_WORD = re.compile(r" (\w{2,})")
-_UNSPACED = (
-    "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that join a name to the next word
-)
+# Scripts that join a name to the next word.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = re.compile(rf"[^\W{_UNSPACED}]|[\u0900-\u0963]")
 
 _CONTRAST = re.compile(r"\b(?:but|however|whereas|nevertheless)\b", re.IGNORECASE)
@@ -128,7 +126,7 @@ class _Roster:
         in_full: dict[str, set[str]] = defaultdict(set)
         in_part: dict[str, set[str]] = defaultdict(set)
         for name in names:
-            plain = _plain(re.sub(r"\s*\(.*\)", "", name) or name)
+            plain = unaccented(re.sub(r"\s*\(.*\)", "", name) or name)
             in_full[plain.lower()].add(name)
             in_full[re.sub(r"(?<=[a-z])(?=\d)", " ", plain.lower())].add(name)  # Agent1, Agent 1
             parts = [part for part in re.split(r"[\s,.]+", plain) if part and not _TITLE.fullmatch(part)]
@@ -139,7 +137,7 @@ class _Roster:
         self._forms = sorted(forms.items(), key=lambda item: (-len(item[0]), item[0]))
 
     def find(self, sentence: str) -> list[str]:
-        text = _plain(sentence)
+        text = unaccented(sentence)
         unread = text.lower()
         found = {}
         for form, name in self._forms:
@@ -163,20 +161,19 @@ def _is_name(before: str, word: str, after: str, name: str) -> bool:
         return False
     if " " in word:
         return not re.search(r" [a-z]$", word) or name.islower()  # "give the person a chance"
-    if (following := _NEXT_WORD.match(after)) and following[1].istitle() and following[1] not in _plain(name):
+    if (
+        (following := _NEXT_WORD.match(after))
+        and following[1].istitle()
+        and following[1] not in unaccented(name)
+    ):
         return False  # another Ben: Ben Franklin
     if word.islower() and not name.islower():
-        return not _ALSO_A_WORD.fullmatch(word) and (_plain(name).lower() == word or after.startswith(","))
+        return not _ALSO_A_WORD.fullmatch(word) and (
+            unaccented(name).lower() == word or after.startswith(",")
+        )
     if not word.isascii() or not _ALSO_A_WORD.fullmatch(word):
         return True
     if _AS_A_THING.search(before[-20:]) or re.match(r" \d", after):
         return False
     opens = not before.strip(" \"'“‘(*-")
     return not opens or bool(_AS_A_PERSON.match(after))
-
-
-def _plain(text: str) -> str:
-    """Without accents, which people leave out of names."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))

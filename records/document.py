@@ -2,6 +2,8 @@
 
 import copy
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -65,6 +67,10 @@ class Document:
     def copy(self) -> Document:
         return Document(copy.deepcopy(self.data), self.name, self.folder, dict(self.origins))
 
+    def key(self, name: str) -> Any:
+        """A key at the top, in the letter case in which it was written."""
+        return _key_in(self.data, name, self.name)
+
     def set(self, dotted_key: str, value: Any, origin: str) -> None:
         """Set `sampling.temperature`, or a list's item by number (from 0) or name: `personas.Ana.goal`."""
         node: Any = self.data
@@ -94,6 +100,16 @@ class Document:
 
     def error(self, message: str, *path: str | int) -> InputError:
         return InputError(f"{self.origin(*path)}: {message}")
+
+    @contextmanager
+    def at(self, *path: str | int, unless: str | None = None) -> Iterator[None]:
+        """Put the file and line before an error's message, unless it names a line of the file `unless`."""
+        try:
+            yield
+        except InputError as error:
+            if unless and str(error).partition(f"{unless}:")[2][:1].isdigit():
+                raise
+            raise self.error(str(error), *path) from None
 
     def validate[M: BaseModel](self, form: type[M]) -> M:
         try:

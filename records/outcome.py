@@ -124,15 +124,11 @@ def last_judged(run: Run) -> Run:
 def dialogue_of(run: Run) -> Run:
     """A reflection study's run as its tables see it: the exchanges are the turns, the ratings the scores."""
     reflection = run.reflections[0]
-    said = [
-        (number, speaker, text)
-        for number, each in enumerate(reflection.exchanges, 1)
-        for speaker, text in (("Guide", each.question), (reflection.speaker, each.answer))
-        if text
-    ]
-    turns = [
-        Turn(id=n, round=number, speaker=who, text=text) for n, (number, who, text) in enumerate(said, 1)
-    ]
+    turns: list[Turn] = []
+    for number, each in enumerate(reflection.exchanges, 1):
+        for speaker, text in (("Guide", each.question), (reflection.speaker, each.answer)):
+            if text:
+                turns.append(Turn(id=len(turns) + 1, round=number, speaker=speaker, text=text))
     scores = list(reflection.ratings)
     if scores:
         mean: dict[str, object] = {
@@ -175,9 +171,8 @@ def scores_of_the_whole(scores: list[Score]) -> dict[str, float | None]:
     parts: dict[str, list[float | None]] = defaultdict(list)
     for score in scores:
         if score.round is None and score.turn is None and score.label is None:
-            (whole if score.subject is None else parts)[f"{score.judge}.{score.dimension}"].append(
-                score.value
-            )
+            held = whole if score.subject is None else parts
+            held[f"{score.judge}.{score.dimension}"].append(score.value)
     parts.pop("measures.share_of_floor", None)  # its mean says only how many spoke
     return {
         name: None if None in values else fmean(value or 0 for value in values)

@@ -1,11 +1,13 @@
 """A persona: one participant's card."""
 
 import unicodedata
+from operator import not_
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from folkmoot.records.base import Choice, Form, Many, Names, fault
+from folkmoot.records.base import Choice, Many, Names, fault
+from folkmoot.records.short_form import ShortForm
 
 AGENT = "agent:"  # how an agent's name begins, where it stands in place of a model's
 TOOL_CALLS = 3  # a turn
@@ -28,7 +30,9 @@ Percent = Annotated[int, Field(ge=0, le=100), BeforeValidator(_per_cent)]
 Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(tidy_name)]
 
 
-class Persona(Form):
+class Persona(ShortForm):
+    SHORT_FOR = {str: "name"}
+
     name: Name
     role: str = ""
     position: str = ""
@@ -52,9 +56,7 @@ class Persona(Form):
     secret: str = ""
     knows: Many[str] = []
     briefing: Many[str] = []
-    answers: dict[str, int | str] = Field(
-        default={}, exclude_if=lambda answers: not answers
-    )  # known earlier ones
+    answers: dict[str, int | str] = Field(default={}, exclude_if=not_)  # known earlier ones
 
     model: str | None = None
     reasoning: Names[Choice] | None = None  # None: as the scenario says
@@ -63,7 +65,7 @@ class Persona(Form):
     # Objects from Python, and in a record their names. They are stored only where they are set, so that
     # a scenario without them has the fingerprint that it always had.
     agent: Any = Field(default=None, exclude_if=lambda agent: agent is None)
-    tools: Many[Any] = Field(default=[], exclude_if=lambda tools: not tools)
+    tools: Many[Any] = Field(default=[], exclude_if=not_)
     max_tool_calls: int = Field(default=TOOL_CALLS, ge=1, le=50, exclude_if=lambda most: most == TOOL_CALLS)
 
     @model_validator(mode="after")
@@ -73,8 +75,3 @@ class Persona(Form):
         if self.human and self.tools:
             raise fault("tools are for a model, and a person plays this persona.", "tools")
         return self
-
-    @model_validator(mode="before")
-    @classmethod
-    def _may_be_a_name_alone(cls, data: Any) -> Any:
-        return {"name": data} if isinstance(data, str) else data

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from folkmoot.records.base import Form, Many, Names, Record, fault
+from folkmoot.records.base import Many, Names, Record, fault
 from folkmoot.records.errors import InputError
 from folkmoot.records.questionnaire import Value
+from folkmoot.records.short_form import ShortForm
 
 MAX_PEOPLE = 5000
 MAX_GROUPS = 100  # in a column whose groups are compared
@@ -25,7 +26,9 @@ def _columns_at_commas(card: Any) -> Any:
     return card.split(",") if isinstance(card, str) and "{" not in card else card
 
 
-class Population(Form):
+class Population(ShortForm):
+    SHORT_FOR = {str: "file"}
+
     file: str = Field(min_length=1)
     id: str = ""
     where: dict[str, Annotated[list[str], BeforeValidator(_as_cells)]] = {}  # a column: the values to keep
@@ -33,29 +36,18 @@ class Population(Form):
     weight: str = ""
     strata: Names[str] = []
     seed: int | None = None  # of the draw; the scenario's, unless it is given
-    card: Annotated[Many[str], BeforeValidator(_columns_at_commas)] | None = (
-        None  # columns, and sentences with {COLUMN} in them
-    )
+    # Columns, and sentences with {COLUMN} in them.
+    card: Annotated[Many[str], BeforeValidator(_columns_at_commas)] | None = None
     labels: dict[str, dict[str, str]] = {}  # a column: what its codes stand for
 
-    @model_validator(mode="before")
-    @classmethod
-    def _may_be_the_file_alone(cls, data: Any) -> Any:
-        return {"file": data} if isinstance(data, str) else data
 
+class Tables(ShortForm):
+    SHORT_FOR = {str: "column", int: "count", float: "count"}
 
-class Tables(Form):
     count: int | None = Field(default=None, ge=1)
     size: int | None = Field(default=None, ge=2)
     column: str = ""
     balance: Names[str] = []
-
-    @model_validator(mode="before")
-    @classmethod
-    def _may_be_a_number_or_a_column(cls, data: Any) -> Any:
-        return (
-            data if isinstance(data, dict | cls) else {"column" if isinstance(data, str) else "count": data}
-        )
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -64,6 +56,11 @@ class Tables(Form):
         if self.column and self.balance:
             raise fault("the column seats everyone, so there is nothing to balance.", "balance")
         return self
+
+    def sizes_for(self, people: int) -> list[int]:
+        """Of tables that are dealt at random."""
+        count = self.count or math.ceil(people / (self.size or 1))
+        return [len(range(first, people, count)) for first in range(count)]
 
     def seat(self, people: Sequence[Respondent], seed: int) -> dict[str, list[str]]:
         """The names at each table."""
@@ -74,8 +71,7 @@ class Tables(Form):
                 cell = each.columns[self.column]
                 seated.setdefault(spelt.setdefault(cell.casefold(), cell), []).append(each.name)
             return seated
-        random = Random(seed)
-        count = self.count or math.ceil(len(people) / (self.size or 1))
+        random, count = Random(seed), len(self.sizes_for(len(people)))
         dealt = [each.name for each in alike_together(people, self.balance, random)]
         hands = (dealt[first::count] for first in range(count))
         return {str(number): random.sample(hand, len(hand)) for number, hand in enumerate(hands, 1)}
@@ -109,8 +105,5 @@ def alike_together(people: Sequence[Respondent], columns: Sequence[str], random:
 
 def in_order(cell: str) -> tuple[float, str]:
     """Numbers by their size, then words."""
-    return (
-        (float(cell), "")
-        if cell.removeprefix("-").replace(".", "", 1).isdecimal()
-        else (math.inf, cell.casefold())
-    )
+    is_number = cell.removeprefix("-").replace(".", "", 1).isdecimal()
+    return (float(cell), "") if is_number else (math.inf, cell.casefold())

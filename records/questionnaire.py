@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from folkmoot.records.base import Form, Many, Names, Record, fault
 from folkmoot.records.errors import suggest
+from folkmoot.records.short_form import ShortForm
 from folkmoot.records.tables import is_missing
 
 MAX_ITEMS = 500
@@ -38,7 +39,9 @@ def _as_scale(scale: Any) -> Any:
 Scale = Annotated[list[Value], BeforeValidator(_as_scale)]  # its first and last number, or each point's label
 
 
-class Item(Form):
+class Item(ShortForm):
+    SHORT_FOR = {str: "text"}
+
     text: str = Field(min_length=1)
     scale: Scale = []
     ends: Names[str] = []
@@ -80,11 +83,6 @@ class Item(Form):
         if number and int(number[1]) in self.points:
             return int(number[1])
         raise ValueError(f"'{cell}' is not a whole number from {self.points[0]} to {self.points[-1]}.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _may_be_its_text_alone(cls, data: Any) -> Any:
-        return {"text": data} if isinstance(data, str) else data
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -37,11 +37,8 @@ def sheets_of(run: Run) -> list[Sheet]:
             waves[ballot.voter].setdefault(ballot.stage, {})[POLL] = ballot.choice
         for persona in discussion.scenario.cast:
             person = people[persona.name]
-            own: dict[str, Any] = waves[persona.name] | {
-                "known": dict(persona.answers),
-                "real": dict(person.real),
-            }
-            sheets.append(Sheet(person, table, own))
+            of_the_survey: dict[str, Any] = {"known": dict(persona.answers), "real": dict(person.real)}
+            sheets.append(Sheet(person, table, waves[persona.name] | of_the_survey))
     return sheets
 
 
@@ -56,10 +53,8 @@ def has_responses(run: Run) -> bool:
 def own_columns(run: Run) -> list[str]:
     """With the weight that estimates use, where a draw may have changed the survey's."""
     population, people = run.scenario.population, run.scenario.respondents
-    return [
-        *(people[0].columns if people else ()),
-        *["analysis_weight"] * bool(population and population.weight),
-    ]
+    columns = list(people[0].columns) if people else []
+    return [*columns, "analysis_weight"] if population and population.weight else columns
 
 
 def header(own: list[str], before: Sequence[str] = ()) -> list[str]:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from folkmoot.records.base import Form, fault
 from folkmoot.records.document import Document
+from folkmoot.records.short_form import ShortForm
 
 MAX_DIMENSIONS = 20
 _SPOKEN = re.compile(r"\s*([A-Z])\s*:\s*(\S.*)", re.IGNORECASE)
@@ -61,16 +62,13 @@ class Pair(Form):
         return self
 
 
-class Step(Form):
+class Step(ShortForm):
     """A yes-or-no question about a speech. It is written as the question alone, or as `unless: QUESTION`."""
+
+    SHORT_FOR = {str: "question"}
 
     question: str = ""
     unless: str = ""  # the step is taken on a no
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_short_form(cls, data: Any) -> Any:
-        return {"question": data} if isinstance(data, str) else data
 
     @model_validator(mode="after")
     def _asks_one_thing(self) -> Self:
@@ -118,19 +116,17 @@ class Rubric(Form):
         return {"sum": "total", "mean": "overall"}.get(self.combine)
 
     def only(self, names: Container[str]) -> Rubric:
-        return self.model_copy(
-            update={"dimensions": {k: v for k, v in self.dimensions.items() if k in names}}
-        )
+        kept = {name: dimension for name, dimension in self.dimensions.items() if name in names}
+        return self.model_copy(update={"dimensions": kept})
 
     @classmethod
     def read(cls, path: Path) -> Rubric:
         document = Document.read(path)
-        if all(str(key).strip().lower() != "name" for key in document.data):
-            document.data["name"] = path.stem
+        document.data.setdefault(document.key("name"), path.stem)
         return document.validate(cls)
 
     @model_validator(mode="after")
-    def _fits_its_unit(self) -> Self:
+    def _consistent(self) -> Self:
         by_speech = self.unit == "speech"
         for name, each in self.dimensions.items():
             if not by_speech and (each.steps or each.skip_if or each.beside):
@@ -149,12 +145,6 @@ class Rubric(Form):
             raise fault("`unit: speech` takes neither `private` nor `combine: sum`.", "unit")
         if self.weight and not (by_speech and self.total and self.weight in self.dimensions):
             raise fault("`weight` names a dimension, with `unit: speech` and `combine: mean`.", "weight")
-        return self
-
-    @model_validator(mode="after")
-    def _total_has_its_name(self) -> Self:
-        if self.total in self.dimensions:
-            raise fault(
-                f"`combine` already gives '{self.total}'. Rename this.", "dimensions", self.total or ""
-            )
+        if self.total and self.total in self.dimensions:
+            raise fault(f"`combine` already gives '{self.total}'. Rename this.", "dimensions", self.total)
         return self

@@ -1,6 +1,7 @@
 """The run record, `run.json`: the same for simulated and imported deliberations."""
 
 from codecs import BOM_UTF8
+from operator import not_
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -53,8 +54,8 @@ class Run(Record):
     amendments: list[Amendment] = []
     turns: list[Turn] = []
     decision: Decision | None = None
-    answers: list[Answers] = Field(default=[], exclude_if=lambda answers: not answers)
-    tables: dict[str, Run] = Field(default={}, exclude_if=lambda tables: not tables)  # of an assembly
+    answers: list[Answers] = Field(default=[], exclude_if=not_)
+    tables: dict[str, Run] = Field(default={}, exclude_if=not_)  # of an assembly
     ended_by: str | None = None
     scores: list[Score] = []
     judgings: list[Judging] = []

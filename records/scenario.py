@@ -1,6 +1,8 @@
 """A scenario: everything that defines one deliberation."""
 
 import math
+from collections import Counter
+from operator import not_
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -69,11 +71,11 @@ class Sampling(Form):
 class Scenario(Form):
     topic: str = Field(min_length=1)
     personas: Personas = []
-    population: Population | None = Field(default=None, exclude_if=lambda given: not given)
-    tables: Tables | None = Field(default=None, exclude_if=lambda given: not given)
-    questionnaire: Questionnaire | None = Field(default=None, exclude_if=lambda given: not given)
+    population: Population | None = Field(default=None, exclude_if=not_)
+    tables: Tables | None = Field(default=None, exclude_if=not_)
+    questionnaire: Questionnaire | None = Field(default=None, exclude_if=not_)
     situation: str = ""
-    language: str = Field(default="", max_length=40, exclude_if=lambda language: not language)
+    language: str = Field(default="", max_length=40, exclude_if=not_)
     conviction: Percent | None = None
     identity: Literal["rich", "role"] = "rich"
     relationship: Relationship | None = None
@@ -124,16 +126,19 @@ class Scenario(Form):
     # Filled in when the scenario is resolved.
     version: str | None = None
     cast_by_model: bool = False
-    people: list[Respondent] = Field(default=[], exclude_if=lambda people: not people)
+    people: list[Respondent] = Field(default=[], exclude_if=not_)
     digests: dict[str, str] = {}  # of the documents, code and embeddings that the run depends on
 
     @property
+    def listed(self) -> list[Persona]:
+        """The personas as they were given. Empty until the model has cast them, if it is asked to."""
+        return [] if isinstance(self.personas, int) else self.personas
+
+    @property
     def cast(self) -> list[Persona]:
-        """The personas in their seats. Empty until the model has cast them, if it is asked to."""
-        if isinstance(self.personas, int):
-            return []
+        """The personas in their seats."""
         seat = {name: place for place, name in enumerate(self.order)}
-        return sorted(self.personas, key=lambda persona: seat.get(persona.name, len(seat)))
+        return sorted(self.listed, key=lambda persona: seat.get(persona.name, len(seat)))
 
     @property
     def size(self) -> int:
@@ -147,7 +152,12 @@ class Scenario(Form):
 
     @property
     def table_sizes(self) -> list[int]:
-        return [len(names) for names in self.seating().values()] or [self.size]
+        """Counted without seating anyone, as every turn asks for them."""
+        if not self.tables:
+            return [self.size]
+        if column := self.tables.column:
+            return list(Counter(each.columns[column].casefold() for each in self.respondents).values())
+        return self.tables.sizes_for(self.size)
 
     @property
     def respondents(self) -> list[Respondent]:
@@ -178,20 +188,14 @@ class Scenario(Form):
         """Each table as a scenario of its own, which holds nothing of the survey but its personas."""
         cards, seat = {p.name: p for p in self.cast}, {name: at for at, name in enumerate(self.order)}
         alone: dict[str, Any] = {"population": None, "people": [], "tables": None, "order": []}
-        if self.questionnaire:
-            alone["questionnaire"] = Questionnaire(
-                items=self.questionnaire.as_put(), waves=self.questionnaire.waves
-            )
-        return {
-            table: self.model_copy(
-                update=alone
-                | {
-                    "personas": [cards[name] for name in sorted(names, key=lambda n: seat.get(n, len(seat)))],
-                    "seed": derive_seed(self.seed, f"table/{table}"),
-                }
-            )
-            for table, names in self.seating().items()
-        }
+        if asked := self.questionnaire:
+            alone["questionnaire"] = Questionnaire(items=asked.as_put(), waves=asked.waves)
+        tables = {}
+        for table, names in self.seating().items():
+            personas = [cards[name] for name in sorted(names, key=lambda name: seat.get(name, len(seat)))]
+            seed = derive_seed(self.seed, f"table/{table}")
+            tables[table] = self.model_copy(update=alone | {"personas": personas, "seed": seed})
+        return tables
 
     @property
     def decides(self) -> bool:

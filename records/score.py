@@ -1,5 +1,6 @@
 """What judges found, and how they went about it."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -44,7 +45,5 @@ class Judging(Record):
     note: str = ""
     made_by: str | None = None  # a digest of its rubric, templates, code and settings; None from 0.1.0
     served: str | None = None  # the model, as its server named it
-    minutes: list[Minute] = Field(
-        default=[], exclude_if=lambda minutes: not minutes
-    )  # of the judge `minutes`
+    minutes: list[Minute] = Field(default=[], exclude_if=not_)  # of the judge `minutes`
     shortfall: str = ""  # why the latest attempt is not the judge's whole verdict

@@ -1,6 +1,7 @@
 """Words, sentences and tokens, counted the same way everywhere."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
@@ -48,9 +49,9 @@ def sentences_with(text: str, quote: str) -> str | None:
     breaks = [each.end() for each in _SURE_END.finditer(text)]
     first = max([0, *(at for at in breaks if at <= start)])
     last = min([len(text), *(at for at in breaks if at >= end)])
-    return text[
-        first if start - first < _MOST_ADDED else start : last if last - end < _MOST_ADDED else end
-    ].strip()
+    start = first if start - first < _MOST_ADDED else start
+    end = last if last - end < _MOST_ADDED else end
+    return text[start:end].strip()
 
 
 @lru_cache(maxsize=4096)
@@ -89,6 +90,13 @@ def encodable(text: str) -> str:
 def printable(value: object) -> str:
     """Text that cannot move the cursor or recolour a terminal, for whatever is printed or exported."""
     return _CONTROL_CODES.sub("", _LINE_BREAKS.sub("\n", str(value)))
+
+
+def unaccented(text: str, marks: str = "\u0300-\u036f") -> str:
+    """Without the accents, or other such `marks`, that people leave out of names."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", re.sub(f"[{marks}]", "", unicodedata.normalize("NFD", text)))
 
 
 def counted(number: int, noun: str) -> str:

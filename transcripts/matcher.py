@@ -231,7 +231,7 @@ class Matcher:
         if dated or asks or before in DETERMINERS or before == "this":
             return False
         is_thing = word in self.vocabulary.things or not self._in_doubt
-        shouted = speech.tokens[at][0].isupper()
+        shouted = speech.written[at].isupper()
         if speech.capital_at(at + 1) and not shouted:  # Green Paper, but Grace Kelly
             return kind == "given" and not (is_thing or word in GRAMMAR or _OBJECT.match(rest))
         if speech.capital_before(at) and not speech.opens_sentence(at - 1) and before not in NEVER_NAMES:

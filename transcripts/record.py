@@ -38,11 +38,8 @@ def make_records(
     for conversation in transcript.conversations:
         speakers = list(islice(behind_labels, len(conversation.pieces)))
         runs[conversation.id] = _run(transcript, conversation, speakers, anonymiser, topic)
-    return Imported(
-        runs,
-        {alias: person for person, alias in anonymiser.aliases.items()} if anonymiser else {},
-        anonymiser,
-    )
+    key = {alias: person for person, alias in anonymiser.aliases.items()} if anonymiser else {}
+    return Imported(runs, key, anonymiser)
 
 
 def _run(

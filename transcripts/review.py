@@ -51,11 +51,8 @@ class Additions:
             for size in self._sizes:
                 if at + size <= len(words) and (text := self._texts.get(words[at : at + size])):
                     self.found[text] += 1
-                    yield (
-                        at,
-                        at + size,
-                        self.marks[text] if _ALIAS.fullmatch(self.marks[text]) else "[hidden]",
-                    )
+                    mark = self.marks[text]
+                    yield at, at + size, mark if _ALIAS.fullmatch(mark) else "[hidden]"
 
 
 def _unpadded(words: Phrase) -> Phrase:
@@ -72,11 +69,9 @@ def review_list(texts: Sequence[str], matcher: Matcher, additions: Additions | N
             counts[found := " ".join(text[start:end].split())] += 1
             first_seen.setdefault(found, (kind, " ".join(text[max(start - 40, 0) : end + 40].split())))
     order = sorted(counts, key=lambda found: (_KINDS.index(first_seen[found][0]), -counts[found]))
-    rows = (
-        [(t, mark, "yours", additions.found[t], "") for t, mark in additions.marks.items()]
-        if additions
-        else []
-    )
+    rows = []
+    if additions:
+        rows += [(text, mark, "yours", additions.found[text], "") for text, mark in additions.marks.items()]
     rows += [(found, "", first_seen[found][0], counts[found], first_seen[found][1]) for found in order]
     return "\ufeff" + table_text(["text", "hide", "kind", "count", "example"], rows)
 
@@ -86,13 +81,10 @@ def _remaining(text: str, matcher: Matcher) -> Iterator[tuple[int, int, str]]:
         yield from ((*found.span(), kind) for found in shape.finditer(text))
     speech, end = Speech(text), 0
     for at, word in enumerate(speech.words):
-        titled = speech.word_before(at) in TITLES and not speech.is_lower(at)
-        if (
-            at < end
-            or word in NEVER_NAMES
-            or len(word) < 2
-            or not (titled or speech.tokens[at][0][0].isupper())
-        ):
+        written = speech.written[at]
+        if at < end or written.islower() or word in NEVER_NAMES or len(word) < 2:
+            continue
+        if not (written[0].isupper() or speech.word_before(at) in TITLES):
             continue
         known = (word,) in matcher.meanings
         if speech.opens_sentence(at) and not known and matcher.is_ordinary(word):
@@ -105,4 +97,4 @@ def _remaining(text: str, matcher: Matcher) -> Iterator[tuple[int, int, str]]:
             kind = _KINDS[0]
         elif all(matcher.is_ordinary(part) for part in speech.words[at:end]):
             kind = "term"  # the Home Office, which would bury the names
-        yield speech.tokens[at].start(), speech.tokens[end - 1].end(), kind
+        yield speech.start(at), speech.end(end - 1), kind

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
+from folkmoot.records.text import unaccented
 from folkmoot.transcripts.lexicon import GRAMMAR, HONORIFICS, TITLES
 
 Phrase = tuple[str, ...]
@@ -15,6 +17,8 @@ _OPTIONAL_MARKS = "\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u065f"
 TOKEN = re.compile(
     rf"{UNSPACED.pattern}|(?:[^\W_{UNSPACED.pattern[1:]}|[{_OPTIONAL_MARKS}\u0900-\u0963\u0966-\u0dff])+"
 )
+_AT_TOKENS = re.compile(f"({TOKEN.pattern})")
+_STROKES = str.maketrans("ıłøđة", "ilodه")
 _PREFIX = re.compile("[وف]?(?:[بلك]|يا)?(?:ال)?|و?لل|ו?(?:כ?ש)?[בכלמה]?")  # "and", "to", "the" and so on
 _WITHIN_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-‐‑–'’_・·]")
 _OPENS = re.compile('[.?!:\n“"¿¡«…]')
@@ -28,8 +32,8 @@ _ACTS = re.compile(
 @lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
     """Without case or accents, since captions and typists drop both."""
-    bare = re.sub(f"[{_OPTIONAL_MARKS}]", "", unicodedata.normalize("NFKD", word.casefold()))
-    return unicodedata.normalize("NFC", bare).translate(str.maketrans("ıłøđة", "ilodه"))
+    bare = unaccented(unicodedata.normalize("NFKD", word.casefold()), _OPTIONAL_MARKS)
+    return bare.translate(_STROKES)
 
 
 def phrase(text: str) -> Phrase:
@@ -40,36 +44,50 @@ class Speech:
     def __init__(self, text: str, names: Container[str] = ()) -> None:
         """Any of the `names` is parted from an Arabic or Hebrew prefix."""
         self.text = text
-        self.tokens = list(TOKEN.finditer(text))
+        self._parts = _AT_TOKENS.split(text)  # a gap, a token, a gap and so on
         if names and re.search("[\u05d0-\u06ff]", text):
-            self.tokens = [self._without_prefix(token, names) for token in self.tokens]
-        self.words = tuple(fold(token[0]) for token in self.tokens)
+            self._part_prefixes(names)
+        self.written = self._parts[1::2]
+        self.words = tuple(map(fold, self.written))
 
-    def _without_prefix(self, token: re.Match[str], names: Container[str]) -> re.Match[str]:
-        for size in range(len(token[0]) - 2):
-            if fold(token[0][size:]) in names and _PREFIX.fullmatch(fold(token[0][:size])):
-                return TOKEN.match(self.text, token.start() + size) or token
-        return token
+    def _part_prefixes(self, names: Container[str]) -> None:
+        for at in range(1, len(self._parts), 2):
+            token = self._parts[at]
+            for size in range(len(token) - 2):
+                if fold(token[size:]) in names and _PREFIX.fullmatch(fold(token[:size])):
+                    self._parts[at - 1] += token[:size]
+                    self._parts[at] = token[size:]
+                    break
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, self._parts)))
+
+    def start(self, at: int) -> int:
+        return self._ends[2 * at]
+
+    def end(self, at: int) -> int:
+        return self._ends[2 * at + 1]
 
     def replaced(self, spans: Iterable[tuple[int, int, str]]) -> str:
         """The text with a label in place of each span of tokens. Two parts of one name become one."""
         parts, done = [""], 0
         for first, end, label in spans:
-            start = self.tokens[first].start()
+            start = self.start(first)
             if start >= done and (self.text[done:start], label) != (" ", parts[-1]):
                 parts += [self.text[done:start], label]
-            done = max(done, self.tokens[end - 1].end())
+            done = max(done, self.end(end - 1))
         return "".join(parts) + self.text[done:]
 
     def gap(self, at: int) -> str:
-        return self.text[self.tokens[at - 1].end() if at else 0 : self.tokens[at].start()]
+        return self._parts[2 * at]
 
     def rest(self, at: int) -> str:
-        return self.text[self.tokens[at].end() : self.tokens[at].end() + 40].lstrip("*_")  # Markdown
+        return self.text[self.end(at) : self.end(at) + 40].lstrip("*_")  # Markdown
 
     def joined(self, at: int, *, commas: bool = False) -> bool:
         """Whether a word and the one before it can be parts of one name."""
-        if not 0 < at < len(self.tokens):
+        if not 0 < at < len(self.words):
             return False
         gap, before = self.gap(at), self.words[at - 1]
         if len(before) == 1 or (len(before) <= 4 and before in TITLES):
@@ -82,29 +100,29 @@ class Speech:
     def title_before(self, at: int) -> bool:
         if (title := self.word_before(at)) in HONORIFICS:
             return True
-        return title in TITLES and not self.tokens[at - 1][0].islower() and self.capital_at(at)
+        return title in TITLES and not self.written[at - 1].islower() and self.capital_at(at)
 
     def is_lower(self, at: int) -> bool:
-        return self.tokens[at][0].islower()
+        return self.written[at].islower()
 
     def is_typed_in_lower_case(self, at: int) -> bool:
         """Whether its paragraph lacks the capital with which careful writing starts."""
-        return not self.text[self.text.rfind("\n", 0, self.tokens[at].start()) + 1].isupper()
+        return not self.text[self.text.rfind("\n", 0, self.start(at)) + 1].isupper()
 
     def asks(self, at: int) -> bool:
-        return self.opens_sentence(at) and bool(_ASKS.match(self.text, self.tokens[at].start()))
+        return self.opens_sentence(at) and bool(_ASKS.match(self.text, self.start(at)))
 
     def is_name_like(self, at: int, beside: int) -> bool:
         """Not an acronym, unless the name beside it is in capitals too and the rest of the text is not."""
-        word = self.tokens[at][0]
-        shouted = self.tokens[beside][0].isupper() and not self.text.isupper()
+        word = self.written[at]
+        shouted = self.written[beside].isupper() and not self.text.isupper()
         return word.isalpha() and (not word.isupper() or len(word) == 1 or shouted)
 
     def capital_at(self, at: int) -> bool:
-        return self.joined(at) and self.tokens[at][0][0].isupper() and self.words[at] != "i"
+        return self.joined(at) and self.written[at][0].isupper() and self.words[at] != "i"
 
     def capital_before(self, at: int) -> bool:
-        return self.joined(at) and self.tokens[at - 1][0][0].isupper() and self.words[at - 1] != "i"
+        return self.joined(at) and self.written[at - 1][0].isupper() and self.words[at - 1] != "i"
 
     def opens_sentence(self, at: int) -> bool:
         return at == 0 or (bool(_OPENS.search(self.gap(at))) and not self.title_before(at))
