@@ -161,16 +161,11 @@ def _is_name(before: str, word: str, after: str, name: str) -> bool:
         return False
     if " " in word:
         return not re.search(r" [a-z]$", word) or name.islower()  # "give the person a chance"
-    if (
-        (following := _NEXT_WORD.match(after))
-        and following[1].istitle()
-        and following[1] not in unaccented(name)
-    ):
+    name, following = unaccented(name), _NEXT_WORD.match(after)
+    if following and following[1].istitle() and following[1] not in name:
         return False  # another Ben: Ben Franklin
     if word.islower() and not name.islower():
-        return not _ALSO_A_WORD.fullmatch(word) and (
-            unaccented(name).lower() == word or after.startswith(",")
-        )
+        return not _ALSO_A_WORD.fullmatch(word) and (name.lower() == word or after.startswith(","))
     if not word.isascii() or not _ALSO_A_WORD.fullmatch(word):
         return True
     if _AS_A_THING.search(before[-20:]) or re.match(r" \d", after):

@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that a crash never leaves half of one."""
 
+import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -27,8 +28,9 @@ def read_text(path: Path, limit: int) -> str:
     from bs4 import UnicodeDammit
 
     check_file(path, limit)
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every empty file
     try:
-        read = UnicodeDammit(path.read_bytes() or "", user_encodings=["utf-8", "cp1252"])  # it warns of b""
+        read = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     if (text := read.unicode_markup) is None or ("\0" in text and read.original_encoding != "utf-8"):

@@ -38,18 +38,9 @@ Personas = Annotated[
 STOPS = ("rounds", "turns", "max_calls", "max_cost")
 _NO_OPTIONS = "List them under `options`, or ask an open question with `decision: reasoned`."
 _RESOLVED = {"version", "cast_by_model", "digests", "people"}
-_MAY_CHANGE = {
-    *STOPS,
-    "version",
-    "cast_by_model",
-    "judges",
-    "judge_model",
-    "judge_check",
-    "themes",
-    "follows",
-    "population",  # what it gives counts: the personas, and who sits where
-    "people",
-}
+_OF_JUDGING = ("judges", "judge_model", "judge_check", "themes")
+# Of a population, only what it gives counts: the personas, and who sits where.
+_MAY_CHANGE = {*STOPS, *_OF_JUDGING, "version", "cast_by_model", "follows", "population", "people"}
 _ANALYSED = ("role", "position", "conviction", "age", "gender", "place")  # a listed persona's columns
 
 

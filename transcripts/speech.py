@@ -15,7 +15,7 @@ Phrase = tuple[str, ...]
 UNSPACED = re.compile("[\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af]")
 _OPTIONAL_MARKS = "\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u065f"
 TOKEN = re.compile(
-    rf"{UNSPACED.pattern}|(?:[^\W_{UNSPACED.pattern[1:]}|[{_OPTIONAL_MARKS}\u0900-\u0963\u0966-\u0dff])+"
+    rf"{UNSPACED.pattern}|(?:[^\W_{UNSPACED.pattern[1:]}++|[{_OPTIONAL_MARKS}\u0900-\u0963\u0966-\u0dff])++"
 )
 _AT_TOKENS = re.compile(f"({TOKEN.pattern})")
 _STROKES = str.maketrans("ıłøđة", "ilodه")
@@ -141,7 +141,8 @@ class Vocabulary:
     """What a whole transcript shows of its words, which holds in any language that has letter case."""
 
     def __init__(self, text: str) -> None:
-        self.written = dict.fromkeys(TOKEN.findall(text))
+        distinct = " ".join(dict.fromkeys(text.split()))  # far less to tokenise
+        self.written = dict.fromkeys(TOKEN.findall(distinct))
         self.lower_case = {fold(word) for word in self.written if word.islower()}
         after_the = set(
             re.findall(r"\b(?:[Tt]he|[Tt]his|[Oo]ur|[Yy]our|[Mm]y|their|its|[Dd]as|[Dd]ie|eine) (\w+)", text)

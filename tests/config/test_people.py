@@ -190,3 +190,11 @@ def test_any_key_can_be_changed_whatever_form_it_was_written_in():
     items = scenario.questionnaire.asked()
     assert (list(items), items["q"].text, items["q"].scale) == (["q", "b"], "Wording b", [1, 5])
     assert scenario.table_sizes == [2, 2]
+
+
+@pytest.mark.parametrize("tables", [3, {"size": 4}, "place"])
+def test_table_sizes_are_those_of_the_seating(tables):
+    places = ["North", "north", "South"]
+    personas = [{"name": f"P{n}", "place": places[n % 3]} for n in range(11)]
+    scenario = set_up({"topic": "Cars", "personas": personas, "tables": tables}).scenario
+    assert sorted(scenario.table_sizes) == sorted(map(len, scenario.seating().values()))

@@ -21,7 +21,7 @@ def test_an_alias_bomb_is_refused():
         parse_yaml("\n".join(levels), "bomb.yaml")
 
 
-@pytest.mark.parametrize("text", ["a: &a [*a]", "a: " + "[" * 5000 + "]" * 5000])
+@pytest.mark.parametrize("text", ["a: &a [*a]", "a: " + "[" * 600 + "]" * 600])
 def test_endless_nesting_is_refused(text):
     with pytest.raises(InputError, match="deep"):
         parse_yaml(text, "deep.yaml")

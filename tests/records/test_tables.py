@@ -89,7 +89,7 @@ def test_the_sheet_with_the_columns_is_read():
 
 def test_a_broken_workbook_is_refused():
     Path("t.xlsx").write_text("name\nAna")
-    with pytest.raises(InputError, match="save it again"):
+    with pytest.raises(InputError, match="Save it again"):
         read_table(Path("t.xlsx"))
 
 
