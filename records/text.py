@@ -1,6 +1,7 @@
 """Words, sentences and tokens, counted the same way everywhere."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
@@ -25,6 +26,8 @@ LONGEST_ANSWER = 100  # characters
 _NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d{1,99}/[1-9]\d{0,99}|\d{0,99}\.?\d{1,99})")
 _IDLE = re.compile(r"(?<=\d),(?=\d{3}\b)|\b(?:an?|the) (?=.)|['’$€£]")
 _SCALE = re.compile(r"hundred|thousand|illion")
+_LINE_BREAKS = re.compile(r"\r\n?|[\v\f\x85]")
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 def words(text: str) -> list[str]:
@@ -46,9 +49,9 @@ def sentences_with(text: str, quote: str) -> str | None:
     breaks = [each.end() for each in _SURE_END.finditer(text)]
     first = max([0, *(at for at in breaks if at <= start)])
     last = min([len(text), *(at for at in breaks if at >= end)])
-    return text[
-        first if start - first < _MOST_ADDED else start : last if last - end < _MOST_ADDED else end
-    ].strip()
+    start = first if start - first < _MOST_ADDED else start
+    end = last if last - end < _MOST_ADDED else end
+    return text[start:end].strip()
 
 
 @lru_cache(maxsize=4096)
@@ -82,6 +85,18 @@ def estimate_tokens(text: str) -> int:
 def encodable(text: str) -> str:
     """The text without the halves of cut-off emoji, which could not be journalled."""
     return text.encode(errors="ignore").decode()
+
+
+def printable(value: object) -> str:
+    """Text that cannot move the cursor or recolour a terminal, for whatever is printed or exported."""
+    return _CONTROL_CODES.sub("", _LINE_BREAKS.sub("\n", str(value)))
+
+
+def unaccented(text: str, marks: str = "\u0300-\u036f") -> str:
+    """Without the accents, or other such `marks`, that people leave out of names."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", re.sub(f"[{marks}]", "", unicodedata.normalize("NFD", text)))
 
 
 def counted(number: int, noun: str) -> str:
