@@ -13,7 +13,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from folkmoot.records.base import Record, digest
 from folkmoot.records.errors import InputError
-from folkmoot.records.files import cannot_write, write_atomically
+from folkmoot.records.files import MEGABYTE, cannot_write, write_atomically
 from folkmoot.records.turn import Recollection, ToolCall
 from folkmoot.records.usage import Usage
 
@@ -21,6 +21,7 @@ OPEN_FILE = "journal.jsonl"
 PACKED_FILE = "journal.jsonl.zst"
 _FRAME = b"\x28\xb5\x2f\xfd"  # how each Zstandard frame begins
 _STEP = 256  # packed bytes: what a step unpacks is lost if it meets damage
+_LONGEST_LINE = 100 * MEGABYTE  # unpacked: more is damage, and no call
 
 # What a reply's `finish_reason` is, where it did not simply end.
 CUT_OFF, OUT_THOUGHT, REFUSED, BROKEN = "length", "thinking", "content_filter", "error"
@@ -75,6 +76,8 @@ def _unpacked(packed: bytes) -> Iterator[bytes]:
             for begin, end in pairwise(edges[edges.index(start) :]):
                 *lines, rest = (rest + frame.decompress(packed[begin:end])).split(b"\n")
                 yield from lines
+                if len(rest) > _LONGEST_LINE:
+                    break
 
 
 def _entries(lines: Iterable[bytes]) -> Iterator[Call | Recall]:

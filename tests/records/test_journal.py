@@ -39,3 +39,11 @@ def test_no_finished_call_is_lost_or_counted_twice(events):
                     lines.write_bytes(before)
         assert Journal(folder).usage.calls == added
         assert {each.request["n"] for each in read_journal(folder)} == set(range(1, added + 1))
+
+
+def test_a_line_that_unpacks_without_end_is_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr("folkmoot.records.journal._LONGEST_LINE", 10_000)
+    journal = Journal(tmp_path)
+    for each in (call(1), call(2).model_copy(update={"reply": "x" * 30_000_000}), None, call(3), None):
+        journal.add(each) if each else journal.pack()
+    assert [each.place for each in read_journal(tmp_path)] == ["turn/1", "turn/3"]
