@@ -17,6 +17,7 @@ from folkmoot.records.usage import Usage
 STUDY_FILE = "study.json"
 RUNS = "runs"
 CASTS = "casts"
+CONTROL_NAMES = ("control", "baseline", "none")  # of levels
 
 MAX_FACTORS = 8
 MAX_CONDITIONS = 256
@@ -84,6 +85,7 @@ class StudyRecord(Record):
     judges: dict[str, list[str]] = {}  # each that it has named: the `made_by` of the scores that count
     usage: Usage = Usage()  # of the runs, and of casting
     outdated: list[str] = []  # runs that were complete, and are now to be extended or judged anew
+    given: dict[str, Any] = {}  # the study's file, if it had one, with the flags laid over it
     slots: list[Slot]
 
     @property

@@ -1,8 +1,11 @@
 """A judge's scores, corrected by a random sample that people coded (prediction-powered inference)."""
 
-from pandas import Series
+from typing import TYPE_CHECKING
 
 from folkmoot.records.errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import Series
 
 CORRECTED = " (corrected by people)"  # after the name of a score
 FEWEST_CODES = 10  # in a condition

@@ -8,13 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from folkmoot.records.errors import InputError, suggest
-from folkmoot.records.study import MAX_CONDITIONS, MAX_FACTORS
+from folkmoot.records.study import CONTROL_NAMES, MAX_CONDITIONS, MAX_FACTORS
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 Control = str | Sequence[str] | Mapping[str, object] | None
-
-CONTROL_NAMES = ("control", "baseline", "none")
 
 
 @dataclass(frozen=True)

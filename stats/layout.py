@@ -1,12 +1,14 @@
 """Results as tables of text, for the terminal and for reports."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from folkmoot.records.numbers import NOTHING, number
-from folkmoot.stats.agreement import Agreement
 from folkmoot.stats.comparison import Comparison
 from folkmoot.stats.findings import p_value, span
+
+if TYPE_CHECKING:
+    from folkmoot.stats.agreement import Agreement
 
 COEFFICIENTS = {
     "exact": "Exact agreement",
