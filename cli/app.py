@@ -1,5 +1,6 @@
 """The `folkmoot` command."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -24,6 +25,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at Python's own, collecting takes a tenth of the time
     try:
         app()
     except FolkmootError as error:

@@ -3,21 +3,21 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import cycle
 from pathlib import Path
 
 from rich.console import Console
-from rich.live import Live
 from rich.padding import Padding
-from rich.spinner import Spinner
 from rich.text import Text
 
+from folkmoot.cli.progress import spinning
 from folkmoot.cli.tables import printable
 from folkmoot.engine.people import Question
 from folkmoot.engine.progress import Progress
 from folkmoot.engine.visibility import Visibility
 from folkmoot.models.limits import cap_met
+from folkmoot.records.decision import Decision
 from folkmoot.records.population import columns_on
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
@@ -47,9 +47,7 @@ class LiveRun:
     def __init__(self, current: OpenRun) -> None:
         self._current = current
         self._out = Console(highlight=False)
-        self._spinner = Spinner("dots")
-        self._err = Console(stderr=True)
-        self._status: Live | None = None
+        self._status = ExitStack()
         self._section = ""
         self._shown: set[str] = set()  # tables
         self._colours: dict[str, str] = defaultdict(cycle(_COLOURS).__next__)
@@ -62,28 +60,24 @@ class LiveRun:
         for line in history(run):
             print(printable(line))
         if population := run.scenario.population:
-            card = (
-                wording.listed(dict.fromkeys(columns_on(population.card or []))) or "no column (see `card`)"
-            )
-            print(
-                printable(
-                    f"{run.scenario.size:,} people from {Path(population.file).name}. On their cards: {card}."
-                )
-            )
+            card = wording.listed(dict.fromkeys(columns_on(population.card or [])))
+            who = f"{run.scenario.size:,} people from {Path(population.file).name}"
+            print(printable(f"{who}. On their cards: {card or 'no column (see `card`)'}."))
         if run.turn_count:
             print(f"Going on from {counted(run.turn_count, 'saved turn')}.", file=sys.stderr)
         if not run.ended_by and (run.scenario.briefing or any(each.briefing for each in run.scenario.cast)):
             print("Indexing the briefings. A long one takes a while.", file=sys.stderr)
-        for turn in run.turns:
-            self.show(turn)
-        self._resume()
-        try:
+        with self._status:
+            with self._paused():
+                for turn in run.turns:
+                    self._print(turn)
             yield
-        finally:
-            if self._status:
-                self._status.stop()
 
     def show(self, turn: Turn) -> None:
+        with self._paused():
+            self._print(turn)
+
+    def _print(self, turn: Turn) -> None:
         scenario = self._current.run.scenario
         players = [persona.name for persona in scenario.cast if persona.human]
         if len(players) == 1 or scenario.moderator.name == "human":
@@ -93,20 +87,17 @@ class LiveRun:
                 return
             turn = turn.model_copy(update={"speaker": view.label(turn.speaker)})
         kind = "" if turn.kind in ("speech", "moderator") else f" ({turn.shown_kind})"
-        text = printable(turn.text or turn.failures.get("speech", "")) + (
-            " [cut off]" if turn.truncated else ""
-        )
+        text = printable(turn.text or turn.failures.get("speech", "")) + " [cut off]" * turn.truncated
         speaker = printable(turn.speaker)
         if not self._out.is_terminal:
             print(f"[{turn.id:02}] {speaker}{kind}: {' '.join(text.split())}", flush=True)
             return
-        with self._paused():
-            if section_of(turn) != self._section:
-                self._section = section_of(turn)
-                self._out.print()
-                self._out.rule(self._section, style="dim")
-            self._out.print(Text.assemble("\n", (speaker, f"bold {self._colour(turn)}"), (kind, "dim")))
-            self._out.print(Padding.indent(Text(text, "italic" if turn.kind == "moderator" else ""), 2))
+        if section_of(turn) != self._section:
+            self._section = section_of(turn)
+            self._out.print()
+            self._out.rule(self._section, style="dim")
+        self._out.print(Text.assemble("\n", (speaker, f"bold {self._colour(turn)}"), (kind, "dim")))
+        self._out.print(Padding.indent(Text(text, "italic" if turn.kind == "moderator" else ""), 2))
 
     def show_tables(self, state: State) -> None:
         """A line for each that has had its go. Many tables' turns would only be noise."""
@@ -123,34 +114,23 @@ class LiveRun:
     def _colour(self, turn: Turn) -> str:
         return "default" if turn.kind == "moderator" else self._colours[turn.speaker]
 
-    def _resume(self) -> None:
-        if self._err.is_terminal:
-            # A new one each time: one that is started again erases as many lines as it last filled.
-            self._status = Live(
-                console=self._err, get_renderable=self._progress, transient=True, redirect_stdout=False
-            )
-            self._status.start()
-
     @contextmanager
     def _paused(self) -> Iterator[None]:
-        if self._status:
-            self._status.stop()
+        self._status.close()
         yield
-        if self._status:
-            self._resume()
+        # A new one each time: one that is started again erases as many lines as it last filled.
+        self._status.enter_context(spinning(self._progress))
 
-    def _progress(self) -> Spinner:
+    def _progress(self) -> str:
         run = self._current.run
-        taken = sum(turn.public.takes_the_floor for turn in run.turns)
-        doing = (
-            f"{len(self._shown)} of {counted(len(run.tables), 'table')} done"
-            if run.scenario.tables
-            else "Finishing"
-            if run.ended_by
-            else f"Turn {min(taken + 1, run.scenario.turn_limit)} of {run.scenario.turn_limit}"
-        )
-        self._spinner.text = Text(f"{doing}: {describe_usage(self._current.journal.usage)}", "dim")
-        return self._spinner
+        if run.scenario.tables:
+            doing = f"{len(self._shown)} of {counted(len(run.tables), 'table')} done"
+        elif run.ended_by:
+            doing = "Finishing"
+        else:
+            taken = sum(turn.public.takes_the_floor for turn in run.turns)
+            doing = f"Turn {min(taken + 1, run.scenario.turn_limit)} of {run.scenario.turn_limit}"
+        return f"{doing}: {describe_usage(self._current.journal.usage)}"
 
 
 def print_outcome(run: Run) -> None:
@@ -158,15 +138,11 @@ def print_outcome(run: Run) -> None:
     lines = [ENDINGS[run.ended_by]] if run.ended_by in ENDINGS else []
     lines += [wording.failures(run), *wording.superseded(run)]
     if decision := run.decision:
-        if decision.method != "none":
-            lines.append(f"{decision.heading}: {decision.outcome or wording.undecided(decision)}")
-        lines.append(decision.note)
+        lines += [_decided(decision), decision.note]
         lines += [f"Minority report: {statement.text}" for statement in decision.said("minority")]
     for name, table in run.tables.items():
-        if (decision := table.decision) and decision.method != "none":
-            lines.append(
-                f"Table {name}: {decision.heading}: {decision.outcome or wording.undecided(decision)}"
-            )
+        if table.decision and (decided := _decided(table.decision)):
+            lines.append(f"Table {name}: {decided}")
     lines += dict.fromkeys(each.shortfall for table in run.tables.values() for each in table.judgings)
     for heading, items in minutes_by_heading(run).items():
         lines += [heading, *(f"  - {line}" for line, _ in items)]
@@ -178,6 +154,11 @@ def print_outcome(run: Run) -> None:
         if not any(judging.shortfall in score.reason for score in panel.scores):
             lines.append(judging.shortfall)
     print(printable("\n".join(["", *filter(None, lines)])))
+
+
+def _decided(decision: Decision) -> str:
+    outcome = decision.outcome or wording.undecided(decision)
+    return "" if decision.method == "none" else f"{decision.heading}: {outcome}"
 
 
 def _figures(panel: Panel) -> list[str]:
@@ -196,11 +177,8 @@ def how_to_go_on(run: Run) -> str | None:
     scenario = run.scenario
     if not (cap := cap_met(run.usage.calls, run.usage.cost, scenario.max_calls, scenario.max_cost)):
         return None
-    if (
-        run.ended_by != cap
-        and not run.error
-        and not any(cap in each.shortfall for one in run.discussions.values() for each in one.judgings)
-    ):
+    shortfalls = " ".join(each.shortfall for one in run.discussions.values() for each in one.judgings)
+    if not (run.ended_by == cap or run.error or cap in shortfalls):
         return None
     taken = sum(Progress.of(each.scenario, each.turns).taken for each in run.discussions.values())
     planned = sum(each.scenario.turn_limit for each in run.discussions.values())

@@ -2,15 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from rich.console import Console
-from rich.live import Live
-from rich.progress import Progress
-from rich.spinner import Spinner
-from rich.text import Text
+from contextlib import contextmanager, nullcontext
 
 from folkmoot.cli.live import describe_usage
+from folkmoot.cli.progress import spinning
 from folkmoot.cli.tables import print_list, print_table, printable
 from folkmoot.records.journal import Journal
 from folkmoot.records.run import Run
@@ -22,34 +17,22 @@ from folkmoot.reports.wording import figure
 def working(doing: str, journal: Journal | None) -> Iterator[None]:
     """Say what is being done and, in a terminal, count the calls while it lasts."""
     print(printable(doing), file=sys.stderr)
-    if journal is None:
+    with spinning(lambda: describe_usage(journal.usage)) if journal is not None else nullcontext():
         yield
-        return
-    console, spinner = Console(stderr=True), Spinner("dots")
-
-    def progress() -> Spinner:
-        spinner.text = Text(describe_usage(journal.usage), "dim")
-        return spinner
-
-    status = Live(console=console, get_renderable=progress, transient=True, redirect_stdout=False)
-    if console.is_terminal:
-        status.start()
-    try:
-        yield
-    finally:
-        status.stop()
 
 
 @contextmanager
 def counting(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar, in a terminal, for what it yields: how many are done, of how many."""
+    """Say what is being done and, in a terminal, show what it is told: how many are done, of how many."""
     print(printable(doing), file=sys.stderr)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda done, of: progress.update(
-            task, completed=done, total=of, description=f"{done:,} of {of:,}"
-        )
+    count = ""
+
+    def tell(done: int, of: int) -> None:
+        nonlocal count
+        count = f"{done:,} of {of:,}"
+
+    with spinning(lambda: count):
+        yield tell
 
 
 def print_speakers(run: Run) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 from folkmoot.cli.live import describe_usage
 from folkmoot.cli.tables import print_list, print_table, printable
@@ -11,11 +10,11 @@ from folkmoot.records.study import StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
 from folkmoot.reports.html import REPORT_FILE
+from folkmoot.reports.study import StudyView
+from folkmoot.stats.layout import comparison_tables
 from folkmoot.stats.results import SCORES_FILE, StudyResults
+from folkmoot.studies.dry_run import Forecast
 from folkmoot.studies.ledger import Ledger
-
-if TYPE_CHECKING:
-    from folkmoot.studies.dry_run import Forecast
 
 MOST_LINES = 6  # of a list that could be long
 
@@ -77,9 +76,6 @@ def print_results(results: StudyResults) -> None:
         "Not scored", _first_of([f"{counted(n, 'run')}, by {why}" for why, n in unscored.most_common()])
     )
     if comparison := results.comparison:
-        from folkmoot.reports.study import StudyView
-        from folkmoot.stats.layout import comparison_tables
-
         for outcome in comparison.outcomes:
             for table in comparison_tables(outcome) if not outcome.exploratory else ():
                 print_table(*table)
@@ -99,17 +95,10 @@ def _print_conditions(results: StudyResults) -> None:
     for levels, slots in results.record.conditions.items():
         outcomes = [results.outcomes[slot.run] for slot in slots]
         complete = [outcome for outcome in outcomes if outcome.status == "complete"]
-        means = [
-            sum(each.alongside.get(name, 0) for each in complete) / (len(complete) or 1) for name in shown
-        ]
+        totals = (sum(each.alongside.get(name, 0) for each in complete) for name in shown)
+        means = [f"{total / len(complete):,.1f}" if complete else "" for total in totals]
         counts = (len(outcomes), len(complete), sum(outcome.status == "failed" for outcome in outcomes))
-        rows.append(
-            [
-                *(levels or ["all"]),
-                *(f"{n:,}" for n in counts),
-                *(f"{m:,.1f}" if complete else "" for m in means),
-            ]
-        )
+        rows.append([*(levels or ["all"]), *(f"{count:,}" for count in counts), *means])
     factors = list(results.record.factors) or ["condition"]
     columns = [*factors, "runs", "complete", "failed runs", *(name.replace("_", " ") for name in shown)]
     print_table("Runs, and their means", columns, rows, len(factors))
@@ -121,8 +110,5 @@ def _figures(usage: Usage) -> list[str]:
 
 
 def _first_of(lines: list[str]) -> list[str]:
-    return (
-        lines
-        if len(lines) <= MOST_LINES + 1
-        else [*lines[:MOST_LINES], f"and {len(lines) - MOST_LINES} more"]
-    )
+    more = len(lines) - MOST_LINES
+    return [*lines[:MOST_LINES], f"and {more} more"] if more > 1 else lines

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # Paul Tol's "muted" scheme, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#332288", "#cc6677", "#117733", "#ddcc77", "#88ccee", "#882255", "#44aa99", "#999933", "#aa4499")
 MARKERS = "osD^vPXph*"  # ten against nine colours, so that ninety pairs differ
-INK, MUTED, FAINT, ACCENT = "#22252a", "#5f646d", "#dddcd7", "#35577d"
+INK, MUTED, FAINT, PAPER, ACCENT = "#22252a", "#5f646d", "#dddcd7", "#f4f3ef", "#35577d"
 LABEL = 26  # characters
 
 _FONT = "DejaVu Sans"  # comes with Matplotlib
@@ -87,15 +87,18 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """Plain text, from the top down: a tick for each would take several times as long."""
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_yticks([])
+    left = -0.08 / axes.figure.bbox.width * axes.figure.dpi
     for row, name in enumerate(names):
-        axes.text(
-            -0.08 / axes.figure.bbox.width * axes.figure.dpi,
-            row,
-            name,
-            ha="right",
-            va="center",
-            transform=axes.get_yaxis_transform(),
-        )
+        axes.text(left, row, name, ha="right", va="center", transform=axes.get_yaxis_transform())
+
+
+def shade_cells(axes: Axes, rows: list[list[float]], colours: list[str], low: float, high: float) -> None:
+    from matplotlib.colors import LinearSegmentedColormap
+
+    xs, ys = ([at - 0.5 for at in range(len(side) + 1)] for side in (rows[0], rows))
+    shades = LinearSegmentedColormap.from_list("", colours)
+    axes.pcolormesh(xs, ys, rows, cmap=shades, vmin=low, vmax=high, edgecolors="white", linewidth=1)
+    axes.set(xticks=[], frame_on=False)
 
 
 def key_below(axes: Axes, inches: float, columns: int, handles: Sequence[Any], names: Sequence[str]) -> None:

@@ -15,6 +15,7 @@ from folkmoot.reports.methods import methods
 from folkmoot.reports.minutes import minutes_markdown
 from folkmoot.reports.opinions import findings_of
 from folkmoot.reports.panels import panels_of, seats_of
+from folkmoot.reports.progress import counting
 from folkmoot.reports.public import public_run
 from folkmoot.reports.run_charts import run_charts
 from folkmoot.reports.study import StudyView
@@ -50,7 +51,7 @@ class Exports:
 
     def _files(self, formats: Sequence[str]) -> Iterator[tuple[str, str | bytes]]:
         pictures, lacking = [kind for kind in PICTURES if kind in formats], set()
-        for chart in self.charts if pictures else ():
+        for chart in counting("Drawing figures", self.charts if pictures else []):
             files, unset = chart_files(chart, pictures, self.source)
             lacking |= unset
             yield from ((f"{chart.name}.{kind}", content) for kind, content in files.items())

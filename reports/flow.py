@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from folkmoot.records.score import INAPPLICABLE, Score
-from folkmoot.reports.drawing import MUTED, Chart, key_below, label, marker, name_rows, plot_area
+from folkmoot.reports.drawing import MUTED, PAPER, Chart, key_below, label, marker, name_rows, plot_area
 from folkmoot.reports.panels import Panel
 
 if TYPE_CHECKING:
@@ -77,12 +77,7 @@ def _draw(
             points[None if cell.value is None else cell.label].append(point)
             if cell.value is not None:
                 paths[cell.subject].append(point)
-    band: dict[str, Any] = {
-        "colors": "#f4f3ef",
-        "linewidth": 0.9 * 72 * height,
-        "capstyle": "butt",
-        "zorder": 0,
-    }
+    band: dict[str, Any] = {"colors": PAPER, "linewidth": 0.9 * 72 * height, "capstyle": "butt", "zorder": 0}
     axes.hlines(range(len(speakers)), -0.5, len(rounds) - 0.5, **band)
     axes.add_collection(LineCollection(list(paths.values()), colors=MUTED, linewidths=0.9))
     styles: dict[str | None, dict[str, Any]] = {theme: marker(at) for at, theme in enumerate(themes)}

@@ -4,11 +4,11 @@ from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from html import escape
 from itertools import groupby, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -16,20 +16,24 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from folkmoot.records.errors import InputError
 from folkmoot.records.files import write_atomically
 from folkmoot.records.numbers import NOTHING
-from folkmoot.records.run import Run
+from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.study import RUNS, Slot, StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.reports import wording
 from folkmoot.reports.drawing import COLOURS, inline_svg
+from folkmoot.reports.methods import methods
 from folkmoot.reports.minutes import about_the_minutes, minutes_by_heading
 from folkmoot.reports.opinions import findings_of
 from folkmoot.reports.panels import cautions, headlines, panels_of, scores_by_turn, seats_of
+from folkmoot.reports.progress import counting
 from folkmoot.reports.public import WITHHELD, public_run
 from folkmoot.reports.run_charts import run_charts
 from folkmoot.reports.settings import plain, settings_of, used
-
-if TYPE_CHECKING:
-    from folkmoot.stats.results import StudyResults
+from folkmoot.reports.study import StudyView
+from folkmoot.reports.study_charts import differences, outcome_charts
+from folkmoot.reports.study_flow import flow_charts
+from folkmoot.stats.layout import comparison_tables
+from folkmoot.stats.results import StudyResults
 
 REPORT_FILE = "report.html"
 PUBLIC_FILE = "report-public.html"
@@ -86,12 +90,6 @@ def render_pair(runs: Sequence[Run], names: Sequence[str], *, public: bool = Fal
 
 
 def render_study(results: StudyResults, pages: Mapping[str, str] = {}, *, public: bool = False) -> str:
-    from folkmoot.reports.methods import methods
-    from folkmoot.reports.study import StudyView
-    from folkmoot.reports.study_charts import differences, outcome_charts
-    from folkmoot.reports.study_flow import flow_charts
-    from folkmoot.stats.layout import comparison_tables
-
     study = StudyView(results, public)
     return _page(
         "study",
@@ -109,13 +107,32 @@ def render_study(results: StudyResults, pages: Mapping[str, str] = {}, *, public
 
 def write_study_report(results: StudyResults, *, public: bool = False) -> Path:
     pages = {}
-    for slot in [] if public else results.record.slots:
-        with suppress(InputError):  # it has not begun, or is damaged, as the table says
-            run = Run.read(results.folder / RUNS / slot.run)
-            page = render_run(run, results.record.name, slot, brief=True)
-            write_atomically(results.folder / PAGES / f"{Path(slot.run).name}.html", page)
+    for slot in counting("Writing pages", [] if public else results.record.slots):
+        if write_page(results.folder, results.record.name, slot):
             pages[slot.run] = f"{PAGES}/{quote(slot.run)}.html"
     return _write(partial(render_study, results, pages), results.folder, public)
+
+
+def write_page(folder: Path, study: str, slot: Slot) -> bool:
+    """Whether a study's run now has a page. One that ends in the digest of all it is made from is kept."""
+    record, page = folder / RUNS / slot.run / RUN_FILE, folder / PAGES / f"{Path(slot.run).name}.html"
+    try:
+        with record.open("rb") as file:
+            made_from = file_digest(file, "sha256")
+        made_from.update(_edition() + f"{study}{slot!r}".encode())
+        stamp = f"\n<!-- {made_from.hexdigest()} -->\n"
+        if not (page.is_file() and page.read_bytes().endswith(stamp.encode())):
+            write_atomically(page, render_run(Run.read(record), study, slot, brief=True) + stamp)
+    except OSError, InputError:  # it has not begun, or is damaged, as the table says
+        return False
+    return True
+
+
+@cache
+def _edition() -> bytes:
+    """Of the code and the templates that make a page."""
+    sources = sorted([*_TEMPLATES.parent.glob("*.py"), *_TEMPLATES.glob("*.*")])
+    return sha256(b"".join(file.read_bytes() for file in sources)).digest()
 
 
 def notebook_html(shown: Run | StudyResults) -> str:

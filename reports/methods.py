@@ -1,49 +1,19 @@
 """A study's methods paragraph, made from its records."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
-from statistics import multimode
 
-from folkmoot.config.plugins import JUDGES, MODERATORS, STRATEGIES
-from folkmoot.presets.catalogue import FOLDER
-from folkmoot.records.errors import InputError
-from folkmoot.records.responses import items_of, measures_of
-from folkmoot.records.rubric import Rubric
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
-from folkmoot.reports.settings import plain
+from folkmoot.reports.definitions import ABOUT, outcome_in_words, settings_in_words
 from folkmoot.reports.study import StudyView
-from folkmoot.reports.wording import RULES, listed, short
-from folkmoot.stats.correction import CORRECTED
-
-_PLUGINS = MODERATORS.built_in | STRATEGIES.built_in | JUDGES.built_in
-_ABOUT = {name: f" ({each.summary[0].lower()}{each.summary[1:-1]})" for name, each in _PLUGINS.items()} | {
-    "speech_dqi": " (each speech, by yes-or-no questions after Steenbergen and others' (2003) Discourse "
-    "Quality Index)",
-    "reflection": " (as the speaker, it rated from 1 to 10 how well each value and the dispute was explored)",
-    "dqi": " (the Deliberative Quality Index, an adaptation to whole transcripts of Steenbergen and others' "
-    "(2003) Discourse Quality Index)",
-}
-_HEARING = {"isolated": "nobody hearing the others", "mirrored": "the others' turns shown as a user's"}
-_WAVES = {"before": "before any briefing", "briefed": "after the briefing", "after": "after the discussion"}
-_OF_AN_ITEM = {wave: f"the mean answer {when}" for wave, when in _WAVES.items()} | {
-    "change": "the mean change from the first wave to the last",
-    "briefing": "the mean change over the briefing",
-    "talk": "the mean change over the discussion",
-    "moved": "the share whose last answer differed from their first",
-}
-_OF_A_DECISION = {
-    "decision.correct": "whether the group chose the right answer, a tie counting as a draw by lot",
-    "decision.support": "the share of voters who backed the outcome",
-    "decision.tied": "whether the vote was tied",
-    "decision.moved": "the share of personas whose first choice changed between the polls",
-}
+from folkmoot.reports.wording import listed
 
 
 def methods(study: StudyView) -> str:
     head = " ".join(_design(study))
-    outcomes = (_outcome(study, each) for each in study.record.primary or [c.score for c in study.featured])
+    scores = study.record.primary or [outcome.score for outcome in study.featured]
+    outcomes = (outcome_in_words(score, study.samples, study.public) for score in scores)
     return " ".join([head, *_settings(study, head), *_judging(study.samples), *outcomes, *_analysis(study)])
 
 
@@ -63,84 +33,19 @@ def _design(study: StudyView) -> Iterator[str]:
 
 def _levels(study: StudyView, factor: str) -> Iterator[str]:
     """Each level, by what sets its run apart from those that are alike in all else."""
-    slots = study.complete(study.record.slots)
-    rest = [(s.scenario, s.speaker, s.replicate, *(s.levels | {factor: ""}).values()) for s in slots]
-    alike = [s for most in multimode(rest)[:1] for s, at in zip(slots, rest, strict=True) if at == most]
-    words = {slot.levels[factor]: _in_words(study.read(slot)) for slot in alike}
+    alike = defaultdict(list)
+    for slot in study.complete(study.record.slots):
+        other_levels = (level for name, level in slot.levels.items() if name != factor)
+        alike[slot.scenario, slot.speaker, slot.replicate, *other_levels].append(slot)
+    fullest = max(alike.values(), key=len, default=[])
+    words = {slot.levels[factor]: settings_in_words(study.read(slot)) for slot in fullest}
     for level in study.record.factors[factor]:
-        own = (v for k, v in words.get(level, {}).items() if any(w.get(k) != v for w in words.values()))
-        yield ", with ".join(filter(None, [f"“{level}”", listed(filter(None, own))]))
-
-
-def _in_words(run: Run) -> dict[str, str]:
-    """Each setting as a phrase that can follow "with". One that has no phrase goes by its name."""
-    s, briefed = run.scenario, sum(bool(persona.briefing) for persona in run.scenario.cast)
-    data = run.reflections[0].conditions if run.reflections else s.as_data()
-    data |= data.pop("sampling") | {f"{p.name}'s {k}": v for p in s.cast for k, v in p.model_dump().items()}
-    chair, *steps = (plain(c.model_dump()) + _ABOUT.get(c.name, "") for c in (s.moderator, *s.reasoning))
-    recall = f"the last {s.window:,} tokens in view and excerpts of earlier turns recalled from memory"
-    briefings = {"shared briefing document": len(s.briefing), "privately briefed persona": briefed}
-    asked = ["a private poll of first choices before and after"] * s.poll
-    if s.questionnaire:
-        when = listed(_WAVES[wave] for wave in s.waves)
-        asked.append(f"a private questionnaire of {counted(len(s.questionnaire.asked()), 'item')} {when}")
-    seated = drawn = ""
-    if tables := s.tables:
-        how = "as the data said" if tables.column else "at random"
-        seated = f"{counted(len(s.table_sizes), 'table')}, seated {how}"
-        seated += f" and balanced on {listed(tables.balance)}" * bool(tables.balance)
-    if people := s.population:
-        drawn = f"personas made from {'a systematic sample of ' * bool(people.sample)}a survey's respondents"
-        drawn += f", weighted by {people.weight}" * bool(people.weight)
-        drawn += f", stratified by {listed(people.strata)}" * bool(people.sample and people.strata)
-    return {key: f"{key.replace('_', ' ')} set to {short(plain(to), 200)}" for key, to in data.items()} | {
-        **dict.fromkeys(("personas", "people", "digests", "window", "moderator_model"), ""),
-        "max_exchanges": f"a question and an answer at most {counted(data.get('max_exchanges', 0), 'time')}",
-        "moderator": f"the floor given by {chair}",
-        "reasoning": f"private reasoning by {listed(steps)}" if steps else "no private reasoning",
-        "carry_over": "reasoning kept from turn to turn" * bool(steps and s.carry_over),
-        "rules": listed(f"the rule “{RULES[rule]}”" for rule in s.rules) or "no rules of debate",
-        "conviction": f"personas told that they were {s.conviction}% sure" * (s.conviction is not None),
-        "perspective": _HEARING.get(s.perspective, ""),
-        "memory": recall if s.memory else "the whole transcript in view and no recall",
-        "briefing": listed(counted(n, what) for what, n in briefings.items() if n) or "no briefing",
-        "samples": f"{counted(s.samples, 'ballot')} from each voter",
-        "voters": counted(s.voters or s.size, "voter"),
-        "poll": listed(asked) or "no questionnaire",
-        "questionnaire": "",
-        "tables": seated,
-        "population": drawn,
-    }
-
-
-def _outcome(study: StudyView, score: str) -> str:
-    (judge, _, name), runs = score.removesuffix(CORRECTED).partition("."), study.samples
-    measure, _, step = score.rpartition(".")
-    for key, item in (pair for run in runs for pair in items_of(run).items() if step in _OF_AN_ITEM):
-        if measure in (key, *measures_of(key, item)):
-            how = f"from {item.points[0]} to {item.points[-1]}" if item.scale else "as a share choosing it"
-            scale = "" if step == "moved" else f" ({how})"
-            return f"The outcome {score} is {_OF_AN_ITEM[step]}, on “{item.text}”{scale}."
-    found = (
-        s for run in runs for s in run.scores if (s.judge, s.dimension) == (judge, name) and not s.missing
-    )
-    # Only Folkmoot's own judges say in a score's reason how they computed it.
-    how = next((s.reason for s in found if judge in (*JUDGES.built_in, "reflection")), f"A score by {judge}")
-    meaning = _OF_A_DECISION.get(score, how[:1].lower() + how[1:].partition(" It is: ")[0].rstrip("."))
-    own = {each.name for run in runs for each in run.scenario.judges if JUDGES.takes_as_file(each.name)}
-    for file in (FOLDER / "rubrics" / f"{judge}.yaml", *map(Path, sorted(own) * (not study.public))):
-        with suppress(InputError):
-            rubric = Rubric.read(file)
-            asked = [each for key, each in rubric.dimensions.items() if name in (key, rubric.total)]
-            if rubric.name == judge and asked:
-                weight = rubric.dimensions.get(rubric.weight) if asked[1:] else None
-                asked = [each for each in asked if each is not weight]
-                meaning = f"the {rubric.combine} of the answers to " if asked[1:] else "the answer to "
-                meaning += listed(f"“{each.question}” ({each.scale[0]} to {each.scale[1]})" for each in asked)
-                meaning += f", scaled to 1, less repeats, times “{weight.question}”" if weight else ""
-                meaning += f", asked of each {rubric.unit} and averaged" * (rubric.unit != "discussion")
-    by_people = ", corrected by people's codes of a sample of the turns (prediction-powered inference)"
-    return f"The outcome {score} is {meaning}{by_people * score.endswith(CORRECTED)}."
+        own = [
+            phrase
+            for key, phrase in words.get(level, {}).items()
+            if phrase and any(others.get(key) != phrase for others in words.values())
+        ]
+        yield f"“{level}”, with {listed(own)}" if own else f"“{level}”"
 
 
 def _settings(study: StudyView, design: str) -> Iterator[str]:
@@ -152,9 +57,10 @@ def _settings(study: StudyView, design: str) -> Iterator[str]:
         yield f"The dialogues were generated by {listed(study.record.models)}; no real participant answered."
     elif study.samples:
         heat = each(lambda run: run.scenario.sampling.temperature).replace("None", "the server's default")
-        words = [_in_words(run) for run in study.samples]
+        words = [settings_in_words(run) for run in study.samples]
         keys = ("moderator", "memory", *["briefing"] * (not study.public), "poll", "population", "tables")
-        had = (", or ".join(dict.fromkeys(w[k] for w in words)) for k in keys if words[0][k] not in design)
+        unsaid = [key for key in keys if words[0][key] not in design]
+        had = (", or ".join(dict.fromkeys(phrases[key] for phrases in words)) for key in unsaid)
         size, turns = each(lambda run: run.scenario.size), each(lambda run: run.scenario.turn_limit)
         most = f"at most {turns} turns" + " a table" * bool(words[0]["tables"])
         yield f"Each run had {size} personas and {most}, with {'; '.join(had)}."
@@ -172,7 +78,7 @@ def _judging(runs: Sequence[Run]) -> Iterator[str]:
         yield "Share of the floor, repetition and novelty were computed from words and sentence embeddings."
     for model in dict.fromkeys(each.model for each in rated):
         judges = dict.fromkeys(each.judge for each in rated if each.model == model)
-        yield f"The model {model} scored {listed(judge + _ABOUT.get(judge, '') for judge in judges)}."
+        yield f"The model {model} scored {listed(judge + ABOUT.get(judge, '') for judge in judges)}."
     if (checks := {each.check for each in rated}) == {"passed"}:
         yield "Each such judge first passed a check on pairs of transcripts of plainly different quality."
     elif "skipped" in checks:

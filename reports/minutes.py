@@ -1,7 +1,5 @@
 """The minutes in a reader's words, for the page, the terminal and Markdown."""
 
-from collections.abc import Iterator
-
 from folkmoot.records.minutes import Minute
 from folkmoot.records.run import Run
 from folkmoot.records.text import counted
@@ -38,10 +36,9 @@ def _line(item: Minute) -> str:
 def about_the_minutes(run: Run) -> str:
     """Who took them, and whose words they draw on and miss. Empty if none were asked for."""
     taken = [each for each in run.judgings if each.judge == "minutes"]
-    if not (
-        judging := next((each for each in reversed(taken) if each.minutes), taken[-1] if taken else None)
-    ):
+    if not taken:
         return ""
+    judging = ([each for each in taken if each.minutes] or taken)[-1]
     if judging.check == "failed":
         return f"No minutes were taken. {judging.note}"
     spoke = dict.fromkeys(turn.speaker for turn in run.turns if turn.kind == "speech")
@@ -59,17 +56,12 @@ def about_the_minutes(run: Run) -> str:
 
 def minutes_markdown(run: Run) -> str:
     speakers = {turn.id: turn.speaker for turn in run.turns}
-
-    def blocks() -> Iterator[str]:
-        yield f"# Minutes: {markdown_text(run.scenario.topic)}"
-        yield markdown_text(f"{provenance(run)} {about_the_minutes(run)}")
-        for heading, items in minutes_by_heading(run).items():
-            yield f"## {heading}"
-            for line, item in items:
-                yield f"- {markdown_text(line)}"
-                for quote in item.quotes:
-                    yield "  > " + markdown_text(
-                        f"“{quote.text}” ({speakers[quote.turn]}, turn {quote.turn})"
-                    )
-
-    return "\n\n".join(blocks()) + "\n"
+    blocks = [f"# Minutes: {markdown_text(run.scenario.topic)}"]
+    blocks.append(markdown_text(f"{provenance(run)} {about_the_minutes(run)}"))
+    for heading, items in minutes_by_heading(run).items():
+        blocks.append(f"## {heading}")
+        for line, item in items:
+            blocks.append(f"- {markdown_text(line)}")
+            quotes = (f"“{quote.text}” ({speakers[quote.turn]}, turn {quote.turn})" for quote in item.quotes)
+            blocks += (f"  > {markdown_text(quote)}" for quote in quotes)
+    return "\n\n".join(blocks) + "\n"

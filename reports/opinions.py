@@ -62,15 +62,10 @@ def findings_of(run: Run, public: bool = False) -> Findings | None:
     blank = sum(value is None for each in answers for value in each.values.values())
     notes = [f"{counted(failed, 'answer')} failed, and are left out."] * bool(failed)
     notes += [f"“No opinion” was answered {counted(blank, 'time')}, and is left out."] * bool(blank)
-    caption = "Weighted means, each on its own scale." + f" The first {MOST_DRAWN}." * bool(
-        changes[MOST_DRAWN:]
-    )
-    chart = Chart(
-        "opinions",
-        "Before and after",
-        caption,
-        partial(_dumbbells, changes[:MOST_DRAWN], opinions.asked, opinions.waves),
-    )
+    caption = "Weighted means, each on its own scale."
+    caption += f" The first {MOST_DRAWN}." * (len(changes) > MOST_DRAWN)
+    draw = partial(_dumbbells, changes[:MOST_DRAWN], opinions.asked, opinions.waves)
+    chart = Chart("opinions", "Before and after", caption, draw)
     found = Findings(opinions.asked, _layout("Mean answers", changes), [chart], notes, {"changes": changes})
     if public:
         return found
@@ -100,12 +95,8 @@ def _direction(row: dict[str, Any]) -> dict[str, str]:
 
 def _layout(title: str, rows: Rows, columns: dict[str, str] | None = None) -> Layout:
     columns = columns or {key: "95% interval" if key == "low" else key for key in rows[0] if key != "high"}
-    return Layout(
-        title,
-        list(columns.values()),
-        [[_cell(row, key) for key in columns] for row in rows],
-        1 + ("group" in columns),
-    )
+    cells = [[_cell(row, key) for key in columns] for row in rows]
+    return Layout(title, list(columns.values()), cells, 1 + ("group" in columns))
 
 
 def _cell(row: dict[str, Any], key: str) -> str:
@@ -137,12 +128,8 @@ def _dumbbells(rows: Rows, asked: dict[str, Item], waves: list[Any], figure: Fig
         for wave, at in places.items()
     ]
     low, high = ends[0]
-    ticks = (
-        [f"{low:g}", f"{(low + high) / 2:g}", f"{high:g}"]
-        if len(set(ends)) == 1
-        else ["lowest", "", "highest"]
-    )
-    axes.set_xticks([0, 0.5, 1], ticks)
+    on_one_scale = [f"{point:g}" for point in (low, (low + high) / 2, high)]
+    axes.set_xticks([0, 0.5, 1], on_one_scale if len(set(ends)) == 1 else ["lowest", "", "highest"])
     axes.set_xlim(0, 1)
     axes.grid(axis="x")
     name_rows(axes, [label(row["item"]) for row in rows])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from folkmoot.presets.catalogue import FOLDER
@@ -129,16 +130,9 @@ def panels_of(run: Run) -> list[Panel]:
 
 def headlines(panels: list[Panel]) -> list[Headline]:
     """Each panel's first, and then their seconds, while there is room."""
-    ranked = sorted(
-        (
-            (rank, headline)
-            for panel in panels
-            if panel.judging.judge != "minutes"
-            for rank, headline in enumerate(_headlines(panel))
-        ),
-        key=lambda each: each[0],
-    )
-    return sorted((headline for _, headline in ranked[:MOST_HEADLINES]), key=lambda each: each.panel.number)
+    in_turn = zip_longest(*(_headlines(panel) for panel in panels if panel.judging.judge != "minutes"))
+    ranked = [headline for rank in in_turn for headline in rank if headline]
+    return sorted(ranked[:MOST_HEADLINES], key=lambda headline: headline.panel.number)
 
 
 def _headlines(panel: Panel) -> list[Headline]:
@@ -159,19 +153,19 @@ def _headlines(panel: Panel) -> list[Headline]:
 
 def cautions(judgings: list[Judging]) -> list[str]:
     """What a reader should know before trusting the scores."""
-    found: dict[str, None] = {}
+    found = []
     for each in judgings:
         if each.check == "failed":
-            found[f"{each.model} failed the check for {each.judge}, so it gave no {each.judge} scores."] = (
-                None
+            found.append(
+                f"{each.model} failed the check for {each.judge}, so it gave no {each.judge} scores."
             )
         elif each.self_judged:
-            found[f"{each.model} judged its own words, which it may favour."] = None
+            found.append(f"{each.model} judged its own words, which it may favour.")
         if each.shortfall:
-            found[f"{each.judge}: {each.shortfall}"] = None
+            found.append(f"{each.judge}: {each.shortfall}")
         if each.check == "skipped":
-            found[f"{each.model} judged without being checked, so its scores may be noise."] = None
-    return list(found)
+            found.append(f"{each.model} judged without being checked, so its scores may be noise.")
+    return list(dict.fromkeys(found))
 
 
 def scores_by_turn(run: Run) -> dict[int, list[Score]]:

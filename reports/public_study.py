@@ -9,7 +9,7 @@ from folkmoot.reports.public import BY_NAME, SETTINGS, without_folders
 from folkmoot.stats.results import StudyResults
 
 _OPEN_FACTORS = {*SETTINGS, *BY_NAME, *Sampling.model_fields}
-_OPEN_FACTORS |= {"conviction", "identity", "relationship", "remind", "carry_over", "window", "role"}
+_OPEN_FACTORS |= {"conviction", "identity", "relationship", "remind", "role"}
 _OF_THE_RECORD = {"name", "version", "kind", "status", "scenarios", "replicates", "primary", "usage"}
 _OF_A_RUN = {"status", "usage", "alongside", "scores", "scales", "judgings", "served"}
 

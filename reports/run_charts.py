@@ -11,12 +11,14 @@ from folkmoot.reports.drawing import (
     COLOURS,
     INK,
     MUTED,
+    PAPER,
     Chart,
     colour,
     key_below,
     label,
     name_rows,
     plot_area,
+    shade_cells,
 )
 from folkmoot.reports.flow import flow_chart, flows, themes_in
 from folkmoot.reports.panels import Panel
@@ -113,8 +115,6 @@ def _novelty(novelty: dict[int, float], figure: Figure) -> None:
 
 
 def _answers(answers: Sequence[Score], names: list[str], figure: Figure) -> None:
-    from matplotlib.colors import LinearSegmentedColormap
-
     size, seats = len(names), {name: seat for seat, name in enumerate(names)}
     cell = min(0.42, 3.8 / size)
     axes = plot_area(figure, cell * size, cell * size)
@@ -123,9 +123,7 @@ def _answers(answers: Sequence[Score], names: list[str], figure: Figure) -> None
         if score.subject in seats and score.label in seats:
             counts[seats[score.subject]][seats[score.label]] = score.value or 0
     most = max(*map(max, counts), 1)
-    shades = LinearSegmentedColormap.from_list("", ["#f4f3ef", ACCENT])
-    edges = [at - 0.5 for at in range(size + 1)]
-    axes.pcolormesh(edges, edges, counts, cmap=shades, vmin=0, vmax=most, edgecolors="white", linewidth=1)
+    shade_cells(axes, counts, [PAPER, ACCENT], 0, most)
     for row, name in enumerate(names):
         axes.text(row, -0.6, label(name, 20), rotation=50, rotation_mode="anchor")
         for column, count in enumerate(counts[row]):
@@ -133,4 +131,3 @@ def _answers(answers: Sequence[Score], names: list[str], figure: Figure) -> None
                 ink, points = "white" if count > 0.6 * most else INK, 9 if size <= 10 else 6.5
                 axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=ink, size=points)
     name_rows(axes, [label(name) for name in names])
-    axes.set(xticks=[], frame_on=False)

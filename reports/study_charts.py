@@ -8,26 +8,28 @@ from functools import partial
 from itertools import combinations
 from random import Random
 from statistics import fmean
-
-import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from folkmoot.records.numbers import number
 from folkmoot.reports.drawing import (
     ACCENT,
     INK,
     MUTED,
+    PAPER,
     Chart,
     label,
     marker,
     name_rows,
     plot_area,
+    shade_cells,
     wrapped,
 )
 from folkmoot.reports.study import StudyView
 from folkmoot.reports.wording import minus
 from folkmoot.stats.comparison import Comparison, Contrast, Group
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MOST_POINTS = 3000  # in one figure
 MOST_ROWS = 40  # conditions with a distribution, or outcomes in the heat map
@@ -100,15 +102,9 @@ Rows = Sequence[tuple[Group, list[float]]]
 def _name_conditions(figure: Figure, outcome: Comparison, rows: Rows) -> None:
     axes = figure.axes[0]
     name_rows(axes, [wrapped(group.level) for group, _ in rows])
+    heading = wrapped(" / ".join(outcome.by))
     axes.annotate(
-        wrapped(" / ".join(outcome.by)),
-        (0, 1),
-        (-6, 2),
-        "axes fraction",
-        "offset points",
-        ha="right",
-        va="bottom",
-        color=MUTED,
+        heading, (0, 1), (-6, 2), "axes fraction", "offset points", ha="right", va="bottom", color=MUTED
     )
     axes.set_xlabel(label(outcome.score, 60))
     axes.locator_params("x", nbins=6)
@@ -132,6 +128,8 @@ def _means(outcome: Comparison, rows: Rows, points: list[tuple[int, float]], fig
 
 
 def _spread(outcome: Comparison, rows: Rows, figure: Figure) -> None:
+    import numpy as np
+
     axes = plot_area(figure, 3.7, len(rows) * 0.42)
     every = np.concatenate([values for _, values in rows])
     low, high = every.min(), every.max()
@@ -157,7 +155,7 @@ def _interaction(study: StudyView, outcome: Comparison, across: str, lines: str,
             cells[group.levels[lines], group.levels[across]].append(group)
     handles = []
     for order, level in enumerate(levels):
-        xs = np.arange(len(places)) + 0.12 * ((order + 0.5) / len(levels) - 0.5)
+        xs = [at + 0.12 * ((order + 0.5) / len(levels) - 0.5) for at in range(len(places))]
         found = [cells[level, place] for place in places]
         means = [fmean(group.mean or 0 for group in groups) if groups else math.nan for groups in found]
         style = marker(order)
@@ -182,18 +180,16 @@ def _heat(outcomes: Sequence[Comparison], figure: Figure) -> None:
     columns = list(dict.fromkeys(key(c) for outcome in outcomes for c in outcome.contrasts))[:MOST_CONTRASTS]
     wide = len(columns) <= 3
     axes = plot_area(figure, len(columns) * (1.15 if wide else 0.6), len(outcomes) * 0.24)
-    sizes = np.zeros((len(outcomes), len(columns)))
+    sizes = [[0.0] * len(columns) for _ in outcomes]
     for row, outcome in enumerate(outcomes):
         found = {key(contrast): contrast for contrast in outcome.contrasts}
         for column, contrast in enumerate(map(found.get, columns)):
-            sizes[row, column] = (contrast and contrast.effect_size) or 0
+            sizes[row][column] = (contrast and contrast.effect_size) or 0
             starred = bool(contrast and contrast.detected)
             text = minus(number(contrast.difference if contrast else None, signed=True))
             weight = "bold" if starred else "normal"
             axes.text(column, row, text + "*" * starred, ha="center", va="center", size=8, weight=weight)
-    shades = LinearSegmentedColormap.from_list("", ["#dd8488", "#f4f3ef", "#7aa3d2"])
-    xs, ys = (np.arange(len(each) + 1) - 0.5 for each in (columns, outcomes))
-    axes.pcolormesh(xs, ys, sizes, cmap=shades, vmin=-STRONG, vmax=STRONG, edgecolors="white", linewidth=1)
+    shade_cells(axes, sizes, ["#dd8488", PAPER, "#7aa3d2"], -STRONG, STRONG)
     for column, (factor, level, control) in enumerate(columns):
         if wide:
             heading = "\n".join(wrapped(line, 16) for line in (f"{factor}:", level, f"vs {control}"))
@@ -203,4 +199,3 @@ def _heat(outcomes: Sequence[Comparison], figure: Figure) -> None:
                 column, -0.7, label(f"{level} vs {control}", 30), rotation=40, rotation_mode="anchor", size=8
             )
     name_rows(axes, [label(outcome.score, 40) for outcome in outcomes])
-    axes.set(xticks=[], frame_on=False)

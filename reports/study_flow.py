@@ -24,9 +24,8 @@ def flow_charts(study: StudyView) -> dict[str, Chart]:
     pools = {}
     for condition, slots in conditions:
         own = [slot for slot in study.complete(slots) if slot.scenario == scenario]
-        if runs := [
-            flow for slot in own[: MOST_RUNS // len(conditions)] if (flow := _flow_of(study.read(slot)))
-        ]:
+        read = map(study.read, own[: MOST_RUNS // len(conditions)])
+        if runs := list(filter(None, map(_flow_of, read))):
             # Where the judge failed on some runs, what `measures` found must not stand in for it.
             runs = [flow for flow in runs if flow[0].dimension == "position"] or runs
             over = counted(len(runs), "run") if len(runs) == len(own) else f"{len(runs)} of {len(own):,} runs"
@@ -34,18 +33,13 @@ def flow_charts(study: StudyView) -> dict[str, Chart]:
 
     every = [cell for cells, _ in pools.values() for cell in cells]
     themes, order = themes_in(every), sorted({cell.subject or "" for cell in every})
-    return {
-        name: flow_chart(
-            f"stance-flow-{place}",
-            f"Stance flow: {name}",
-            cells,
-            themes,
-            order,
-            f" Over {over} of {scenario}: the commonest theme"
-            + (", at the mean position." if cells[0].dimension == "position" else "."),
-        )
-        for place, (name, (cells, over)) in enumerate(pools.items(), 1)
-    }
+    charts = {}
+    for place, (name, (cells, over)) in enumerate(pools.items(), 1):
+        remark = f" Over {over} of {scenario}: the commonest theme"
+        remark += ", at the mean position." if cells[0].dimension == "position" else "."
+        heading = f"Stance flow: {name}"
+        charts[name] = flow_chart(f"stance-flow-{place}", heading, cells, themes, order, remark)
+    return charts
 
 
 def _flow_of(run: Run) -> list[Score]:

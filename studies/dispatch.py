@@ -2,47 +2,19 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from statistics import fmean
 
 from folkmoot.models.errors import BudgetSpent
 from folkmoot.models.limits import Limits, cap_met
 from folkmoot.records.errors import FolkmootError
 from folkmoot.records.outcome import Outcome
 from folkmoot.records.study import CASTS
-from folkmoot.records.usage import Usage
 from folkmoot.studies.jobs import Done, Job, Worker
 from folkmoot.studies.ledger import Ledger
+from folkmoot.studies.progress import StudyProgress
 
 MOST_FAILURES_UNANSWERED = 20  # runs, while the study has never had an answer to a call
-
-
-@dataclass
-class StudyProgress:
-    """How a study stands. It changes as the work goes on, and may be read from another thread."""
-
-    total: int
-    done: int
-    earlier: Usage  # of earlier sittings
-    failed: int = 0
-    calls_a_run: float = 1  # a guess, until runs have finished
-    limits: list[Limits] = field(default_factory=list)
-    _first_seen: tuple[float, int] | None = None
-
-    @property
-    def usage(self) -> Usage:
-        return sum((limits.spent for limits in list(self.limits)), self.earlier)
-
-    @property
-    def seconds_left(self) -> float | None:
-        """From the pace of the calls, since runs finish in waves."""
-        calls, now = self.usage.calls, time.monotonic()
-        if calls == self.earlier.calls:
-            return None
-        since, calls_then = self._first_seen = self._first_seen or (now, calls)
-        left = (self.total - self.failed) * self.calls_a_run - calls
-        return left * (now - since) / (calls - calls_then) if calls > calls_then and left > 0 else None
 
 
 class Dispatcher:
@@ -51,14 +23,9 @@ class Dispatcher:
         self._concurrency = concurrency
         self._study = ledger.plan.study
         calls = [each.usage.calls for each in ledger.runs.values() if each.status == "complete"]
-        cells = ledger.plan.cells
-        guess = sum(cell.setup.scenario.turn_limit for cell in cells) / len(cells)
-        self.progress = StudyProgress(
-            len(ledger.runs),
-            len(calls),
-            ledger.usage,
-            calls_a_run=sum(calls) / len(calls) if calls else guess,
-        )
+        guess = fmean(cell.setup.scenario.turn_limit for cell in ledger.plan.cells)
+        calls_a_run = fmean(calls) if calls else guess
+        self.progress = StudyProgress(len(ledger.runs), len(calls), ledger.usage, calls_a_run)
 
     async def carry_out(self, workers: Sequence[Worker]) -> None:
         """Try once what is not complete. Raises what stopped the study, if anything did."""

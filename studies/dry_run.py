@@ -1,12 +1,14 @@
 """A dry run: what each condition would use, and how its prompts differ from the control's."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from folkmoot.models.connections import price_of
+from folkmoot.records.study import CONTROL_NAMES
 from folkmoot.records.usage import Usage
-from folkmoot.stats.design import CONTROL_NAMES
+from folkmoot.reports.progress import counting
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.factors import level_name
 from folkmoot.studies.ledger import Ledger
@@ -54,10 +56,11 @@ async def forecast(ledger: Ledger) -> Forecast:
         conditions[tuple(cell.levels.values())].append(cell)
     slots, outdated = record.conditions, set(ledger.outdated)
 
-    step = -(-len(ledger.plan.cells) // len(conditions) // max(1, MOST_REHEARSALS // len(conditions)))
+    scenarios = len(ledger.plan.cells) // len(conditions)
+    step = math.ceil(scenarios / max(1, MOST_REHEARSALS // len(conditions)))
     prices = {model: price_of(model) for model in ledger.plan.models}
     rows, wording, casts = [], {}, []
-    for levels, cells in conditions.items():
+    for levels, cells in counting("Rehearsing conditions", conditions.items()):
         played = [await rehearse(cell, prices) for cell in cells[::step]]
         wording[levels] = played[0].journal.wording
         casts += [each.casting for each in played if each.casting.calls]

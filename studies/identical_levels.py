@@ -16,11 +16,9 @@ _ASK_NO_MODEL = ("round_robin", "simultaneous", "random")
 
 def refuse_identical_levels(factors: list[Factor], cells: list[Cell], file: StudyFile) -> None:
     """Two levels must differ in at least one scenario, under at least one setting of the other factors."""
-    effects = (
-        [digest([cell.settings if cell.speaker else _in_effect(cell), _objects(cell)]) for cell in cells]
-        if factors
-        else []
-    )
+    if not factors:
+        return
+    effects = [digest([_in_effect(cell), _objects(cell)]) for cell in cells]
     for factor in factors:
         by_level: dict[str, list[str]] = defaultdict(list)
         for cell, effect in zip(cells, effects, strict=True):
@@ -44,6 +42,8 @@ def _objects(cell: Cell) -> list[object]:
 
 def _in_effect(cell: Cell) -> dict[str, Any]:
     """The scenario, with each key moved to where it acts, and without those that have nothing to act on."""
+    if cell.speaker:
+        return cell.settings
     scenario = cell.setup.scenario
     data = scenario.model_dump(mode="json", exclude={"personas", "order", "people"})
     data["rules"], data["stop_on"] = sorted(set(scenario.rules)), sorted(set(scenario.stop_on))
@@ -54,11 +54,8 @@ def _in_effect(cell: Cell) -> dict[str, Any]:
         if scenario.conviction is not None:
             card["conviction"] = scenario.conviction
         if scenario.identity == "role":
-            card |= dict.fromkeys(_RICH_IDENTITY, "") | {
-                "age": None,
-                "name": "",
-                "role": card["role"] or card["name"],
-            }
+            card["role"] = card["role"] or card["name"]
+            card |= dict.fromkeys(("name", *_RICH_IDENTITY))
     data["personas"] = cards or scenario.personas
     data["turns"] = scenario.turn_limit
     asks_the_moderator = scenario.decision != "none" or questions_for(scenario)

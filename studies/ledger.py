@@ -14,10 +14,14 @@ from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.study import CASTS, RUNS, STUDY_FILE, StudyRecord
 from folkmoot.records.text import counted
 from folkmoot.records.usage import Usage
+from folkmoot.reports.html import write_page
+from folkmoot.reports.progress import counting
 from folkmoot.runner.folder import RUNS as DEFAULT_HOME
 from folkmoot.studies.cells import Cell
 from folkmoot.studies.jobs import Job
 from folkmoot.studies.planning import StudyPlan
+
+_warn = logging.getLogger("folkmoot").warning
 
 
 class Ledger:
@@ -34,8 +38,9 @@ class Ledger:
         self._replayed: set[str] = set()  # runs whose speakers were told of another length
         self.casts = {job.folder.name: job.outcome_so_far() for job in self._castings()}
         begun = {file.parent.name for file in (folder / RUNS).glob(f"*/{RUN_FILE}")}
-        self.runs = dict.fromkeys((slot.run for slot in plan.record.slots), Outcome())
-        for cell, number in plan.runs() if begun else ():
+        self._slots = {slot.run: slot for slot in plan.record.slots}
+        self.runs = dict.fromkeys(self._slots, Outcome())
+        for cell, number in counting("Reading saved runs", list(plan.runs())) if begun else ():
             if cell.run_name(number) in begun:
                 self.runs[cell.run_name(number)] = self._look_at(cell, number)
         if self._reworded and len(self._spoken) < len(self.runs):
@@ -46,7 +51,7 @@ class Ledger:
             )
 
         if self._replayed:
-            logging.getLogger("folkmoot").warning(
+            _warn(
                 f"{folder} holds {counted(len(self._replayed), 'run')} of another length. Under `guidance` "
                 "speakers know the length, so these are played afresh. The old ones are kept."
             )
@@ -63,7 +68,7 @@ class Ledger:
                 if not (opaque and folder.exists()):
                     return cls(plan, folder)
             except Reworded:
-                logging.getLogger("folkmoot").warning(
+                _warn(
                     f"{folder} was made with another version's prompts, "
                     "so this study has a folder of its own."
                 )
@@ -82,7 +87,12 @@ class Ledger:
         record.save(self.folder)
 
     def note(self, folder: Path, outcome: Outcome) -> None:
-        (self.casts if folder.parent.name == CASTS else self.runs)[folder.name] = outcome
+        if folder.parent.name == CASTS:
+            self.casts[folder.name] = outcome
+            return
+        self.runs[folder.name] = outcome
+        if outcome.status == "complete":  # now, while other runs wait for their models
+            write_page(self.folder, self.plan.record.name, self._slots[folder.name])
 
     def castings_left(self) -> list[Job]:
         return [job for job in self._castings() if self.casts[job.folder.name].status != "complete"]

@@ -13,7 +13,7 @@ from folkmoot.studies.cells import Cell
 from folkmoot.studies.factors import Factor, read_control, read_factors
 from folkmoot.studies.identical_levels import refuse_identical_levels
 from folkmoot.studies.primary import read_primary
-from folkmoot.studies.reading import StudyFile, StudySource, read_study, root_of
+from folkmoot.studies.reading import StudyFile, StudySource, as_given, read_study, root_of
 from folkmoot.studies.reflections import Subject, read_subjects
 from folkmoot.studies.scenarios import Named, read_scenarios
 
@@ -61,6 +61,7 @@ def plan_study(source: StudySource, *flags: Change) -> StudyPlan:
         control=control,
         primary=read_primary(study.primary, cells, file, any(root_of(f.key) == "judges" for f in flags)),
         models=list(dict.fromkeys(played_by)),
+        given=as_given(file, shared),
         slots=[cell.slot(number) for number in range(1, study.replicates + 1) for cell in cells],
     )
     if study.codes:

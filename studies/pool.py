@@ -13,6 +13,8 @@ from folkmoot.records.outcome import Outcome
 from folkmoot.studies.jobs import Done, Job, Note, in_lanes, portable
 
 _LENGTH = 8  # bytes, before each answer
+# Imports make no garbage, so the collector waits until they are done.
+_START = f"import gc; gc.disable(); from {__package__}.process import main; main()"
 
 
 @asynccontextmanager
@@ -46,7 +48,7 @@ class WorkerProcess:
 
     async def _start(self) -> None:
         self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", f"{__package__}.process"),
+            *(sys.executable, "-P", "-c", _START),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ

@@ -41,16 +41,8 @@ def _what_it_scores(cell: Cell) -> str:
     scenario = cell.setup.scenario
     if cell.speaker:
         return repr(cell.settings["values"])
-    return repr(
-        (
-            scenario.judges,
-            scenario.decision,
-            scenario.answer is None,
-            scenario.poll,
-            scenario.questionnaire,
-            scenario.waves,
-        )
-    )
+    asked = (scenario.poll, scenario.questionnaire, scenario.waves)
+    return repr((scenario.judges, scenario.decision, scenario.answer is None, asked))
 
 
 def _scores_of(cell: Cell) -> list[str]:

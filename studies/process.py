@@ -31,6 +31,7 @@ class Process:
 
         gc.freeze()
         gc.set_threshold(50_000)  # at Python's own, collecting takes a tenth of the time
+        gc.enable()
         while not self._ended.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._ended.wait(), HEARTBEAT)
@@ -75,7 +76,3 @@ def main() -> None:
     asyncio.run(Process(answers).serve())
     sys.stdout.flush()
     os._exit(0)  # the reading thread may hold the lock of stdin
-
-
-if __name__ == "__main__":
-    main()

@@ -77,6 +77,23 @@ def read_study(source: StudySource, flags: Sequence[Change]) -> tuple[Study, Stu
     return document.validate(Study), whole, shared
 
 
+def as_given(file: StudyFile, shared: Sequence[Change]) -> dict[str, Any]:
+    """The study's file with the flags laid over it, as plain data. Empty if there was no file."""
+    keys = file.document.data | {change.key: change.value for change in shared}
+    return {key: _plain(value) for key, value in keys.items()} if file.from_file else {}
+
+
+def _plain(value: Any) -> Any:
+    """A Python object may hold a key, so only its name is kept."""
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return str(value) if isinstance(value, Path) else getattr(value, "__name__", type(value).__name__)
+
+
 def check_key(key: str, origin: str, otherwise: str = "") -> None:
     """`otherwise` is the advice where no key is near."""
     known = [*Study.model_fields, *Scenario.model_fields, *ReflectionSettings.model_fields, "embeddings"]

@@ -22,10 +22,8 @@ from folkmoot.testing.invented import invent_instance, invent_text
 
 SPEECH_WORDS = 80
 _WORDS_A_TOKEN = 0.6  # of the made-up sentences
-_ENDINGS = {
-    "kind": (("pass", "leave"), "speech"),
-    "satisfied": ((True,), False),
-}  # that would cut a run short
+# By key: the answers that would cut a run short, and the one that stands in for them.
+_ENDINGS = {"kind": (("pass", "leave"), "speech"), "satisfied": ((True,), False)}
 _RECOGNISABLE = 20  # characters
 
 Prices = Mapping[str, Price | None]  # by the model's name

@@ -1,8 +1,8 @@
 """Running a study in its folder."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ from folkmoot.engine.blocking import wait_for
 from folkmoot.models.errors import BudgetSpent
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.text import counted
+from folkmoot.reports import html
+from folkmoot.reports.progress import doing
 from folkmoot.runner.folder import locked
 from folkmoot.runner.saved import SavedStudy
-from folkmoot.studies.dispatch import Dispatcher, StudyProgress
+from folkmoot.studies.dispatch import Dispatcher
 from folkmoot.studies.jobs import ThisProcess, Worker, allow_open_files, portable
 from folkmoot.studies.ledger import Ledger
 from folkmoot.studies.planning import StudyPlan, plan_study
@@ -25,8 +27,6 @@ CONCURRENCY = 16
 EMBEDDED_CONCURRENCY = 2  # it answers one call at a time, and more runs would only push out its cache
 MAX_CONCURRENCY = 2_000
 MAX_WORKERS = 256
-
-Watch = Callable[[StudyProgress], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,7 @@ async def arun_study(
     return await carry_out(ledger, means)
 
 
-async def carry_out(ledger: Ledger, means: Means, watch: Watch = nullcontext) -> SavedStudy:
-    """The work is done inside `watch(progress)`."""
+async def carry_out(ledger: Ledger, means: Means) -> SavedStudy:
     plan, folder = ledger.plan, ledger.folder
     record = plan.record
     means.check(plan)
@@ -103,7 +102,7 @@ async def carry_out(ledger: Ledger, means: Means, watch: Watch = nullcontext) ->
         ledger.save()
         try:
             if left := len(ledger.runs_left()):
-                with watch(dispatcher.progress):
+                with doing(dispatcher.progress.describe):
                     async with _workers(plan, means, left) as workers:
                         await dispatcher.carry_out(workers)
         except BudgetSpent as spent:
@@ -113,9 +112,7 @@ async def carry_out(ledger: Ledger, means: Means, watch: Watch = nullcontext) ->
             raise
         finally:
             results = _save(ledger)
-        from folkmoot.reports.html import write_study_report
-
-        await asyncio.to_thread(write_study_report, results)
+        await asyncio.to_thread(html.write_study_report, results)
     return results
 
 

@@ -54,21 +54,10 @@ class StudyReflection(Reflecting):
 
     def begin(self) -> Run:
         scenario = self.source.scenario.model_copy(update={"prompts": self.setup.scenario.prompts})
-        blanks: State = {
-            "status": "incomplete",
-            "error": None,
-            "scores": [],
-            "judgings": [],
-            "usage": Usage(),
-        }
+        blanks: State = {"status": "incomplete", "error": None, "usage": Usage()}
+        lists: State = {"scores": [], "judgings": [], "earlier": [], "reflections": [self.blank]}
         return self.source.model_copy(
-            update={
-                **blanks,
-                "earlier": [],
-                "made_with": self.made_with,
-                "scenario": scenario,
-                "reflections": [self.blank],
-            }
+            update={**blanks, **lists, "made_with": self.made_with, "scenario": scenario}
         )
 
     def differences(self, saved: Run) -> list[str]:

@@ -9,8 +9,11 @@ def command(
     out: Annotated[Path, Option(metavar="FILE.zip", help="The file to write.")],
 ) -> None:
     """Write a replication package, without keys or this machine's paths. No model is called."""
+    from folkmoot.cli.progress import showing
     from folkmoot.studies.packing import pack
 
-    for caution in pack(folder, out):
+    with showing("Packing"):
+        cautions = pack(folder, out)
+    for caution in cautions:
         echo(f"warning: {caution}", err=True)
     echo(f"Package: {out}")

@@ -19,10 +19,11 @@ def command(
     ] = None,
 ) -> None:
     """Build a report again, or export its figures and tables. No model is called."""
+    from folkmoot.cli.progress import showing
     from folkmoot.records.text import counted
     from folkmoot.runner.reporting import report
 
-    with warnings.catch_warnings(record=True) as cautions:
+    with warnings.catch_warnings(record=True) as cautions, showing("Writing the report"):
         page, exports = report(folder, beside, public=public, export=export or (), out=out)
     for caution in cautions:
         print(caution.message, file=sys.stderr)

@@ -18,8 +18,8 @@ def command(
     from folkmoot.config.scenarios import set_up
 
     flags = {"model": model, "judge_model": judge_model, "moderator": moderator}
-    check = {"judge_check": False} if no_judge_check else {}
-    setup = set_up(scenario, *options.changes_from_flags(assignments, **flags, **check))
+    changes = options.changes_from_flags(assignments, **flags, judge_check=False if no_judge_check else None)
+    setup = set_up(scenario, *changes)
 
     from folkmoot.cli.running import carry_out
     from folkmoot.runner.deliberating import Deliberating

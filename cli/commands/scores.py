@@ -9,12 +9,14 @@ def command(
     out: Annotated[Path | None, Option(metavar="FILE.csv", help="Write here, not to the terminal.")] = None,
 ) -> None:
     """Put any runs, real or simulated, into one table for `compare`. No model is called."""
+    from folkmoot.cli.progress import showing
     from folkmoot.cli.tables import printable
     from folkmoot.records.tables import table_text, write_table
     from folkmoot.records.text import counted
     from folkmoot.runner.score_table import ScoreTable
 
-    table = ScoreTable(folders)
+    with showing("Reading the runs"):
+        table = ScoreTable(folders)
     for caution in table.cautions:
         echo(printable(f"warning: {caution}"), err=True)
     if out:

@@ -5,6 +5,7 @@ from typer import Argument, Option
 
 from folkmoot.cli import options
 from folkmoot.records.errors import FolkmootError
+from folkmoot.records.text import counted
 
 
 def command(
@@ -27,29 +28,31 @@ def command(
     ] = False,
 ) -> None:
     """Run scenarios under several conditions, and compare them. The same command again resumes."""
+    from folkmoot.cli.progress import showing
+    from folkmoot.cli.study_tables import describe_design, print_forecast, print_results
     from folkmoot.engine.blocking import wait_for
+    from folkmoot.studies.dry_run import forecast
     from folkmoot.studies.ledger import Ledger
     from folkmoot.studies.planning import plan_study
     from folkmoot.studies.running import Means, carry_out
 
     means = Means(concurrency, workers, cluster)
     flags = {"model": model, "judge_model": judge_model, "moderator": moderator}
-    check = {"judge_check": False} if no_judge_check else {}
-    plan = plan_study(study, *options.changes_from_flags(assignments, **flags, **check))
-    ledger = Ledger.find(plan, out)
-
-    from folkmoot.cli.study_progress import showing
-    from folkmoot.cli.study_tables import describe_design, print_forecast, print_results
-
-    if dry_run:
-        from folkmoot.studies.dry_run import forecast
-
-        print_forecast(ledger, wait_for(forecast(ledger)))
+    changes = options.changes_from_flags(assignments, **flags, judge_check=False if no_judge_check else None)
+    with showing("Checking the study"):
+        plan = plan_study(study, *changes)
+        ledger = Ledger.find(plan, out)
+        expected = wait_for(forecast(ledger)) if dry_run else None
+    if expected:
+        print_forecast(ledger, expected)
         return
     print(f"{describe_design(plan.record)}\nSaving to {ledger.folder}", file=sys.stderr)
     if workers > 1 and plan.is_embedded:
         print("Using one process, since a local: model takes every core.", file=sys.stderr)
-    results = wait_for(carry_out(ledger, means, showing))
+    if 0 < (saved := len(ledger.runs) - len(ledger.runs_left())) < len(ledger.runs):
+        print(f"Going on from {counted(saved, 'saved run')}.", file=sys.stderr)
+    with showing("Writing the report"):
+        results = wait_for(carry_out(ledger, means))
     print_results(results)
     if results.record.error:
         raise FolkmootError(results.record.error)

@@ -17,14 +17,15 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PAT
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
+        yield browser.new_context(viewport={"width": 390, "height": 600})
 
 
 @pytest.fixture
-def tab(browser):
-    tab = browser.new_page(viewport={"width": 390, "height": 600})
+def tab(window):
+    tab = window.new_page()
     tab.requests, tab.faults = [], []
     tab.on("request", lambda request: tab.requests.append(request.url))
     tab.on("pageerror", lambda error: tab.faults.append(error))
@@ -33,9 +34,16 @@ def tab(browser):
     tab.close()
 
 
+@pytest.fixture(autouse=True)
+def _no_stance_flows(monkeypatch):
+    monkeypatch.setattr("folkmoot.reports.html.flow_charts", lambda study: {})
+
+
 @pytest.fixture
-def opened(tab, tmp_path):
-    def open_report(run, framed=False):
+def opened(tab, tmp_path, monkeypatch):
+    def open_report(run, framed=False, figures=False):
+        if not figures:  # they take most of the time
+            monkeypatch.setattr("folkmoot.reports.html.run_charts", lambda panels, seats: [])
         file = write_report(run, tmp_path)
         if framed:
             file.write_text(notebook_html(run), encoding="utf-8-sig")
@@ -73,7 +81,9 @@ def test_a_reader_filters_searches_and_follows_scores_to_their_turns(opened, jud
 
 def test_markup_is_displayed_and_never_run(opened, judged):
     name = f"Ana {MARKUP}"
-    tab = opened(judged(names=(name, "x" * 150), topic=MARKUP, text=MARKUP, theme="</text><img src=x>"))
+    tab = opened(
+        judged(names=(name, "x" * 150), topic=MARKUP, text=MARKUP, theme="</text><img src=x>"), figures=True
+    )
     assert tab.inner_text("h1") == tab.inner_text("#turn-1 .said") == MARKUP
     assert tab.inner_text("#turn-1 b") == name
     assert "</text><img src=x>" in tab.locator("svg text").all_text_contents()

@@ -42,8 +42,8 @@ def dask(server, tmp_path):
         yield address, workers
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
-    study, server, dask, rows_in, monkeypatch, tmp_path
+def test_a_cluster_gives_the_scores_of_one_process_and_outlives_its_workers(
+    study, server, dask, rows_in, monkeypatch, tmp_path, caplog
 ):
     def at_random(table):
         if (fuse := Path("fuse")).exists():  # the worker whose folder holds one dies at its eighth move
@@ -56,19 +56,36 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
     study |= VOTE | {"replicates": 6, "moderator": at_random}
     one = run_study(study, out="one")
     calls = server.totals["calls"]
+    assembly = {"scenario": "bus-fares", "model": server.model, "judges": [], "rounds": 1}
+    here = run_study(assembly, out="here")
+    before = server.totals["calls"]
     for name in server.environment:
         monkeypatch.delenv(name)
 
     capped = run_study(study, out="many", cluster=address, concurrency=4, max_calls=41)
-    assert capped.record.usage.calls == server.totals["calls"] - calls == 41
+    assert capped.record.usage.calls == server.totals["calls"] - before == 41
 
     server.latency = 0.02
     (tmp_path / "first" / "fuse").touch()
     many = run_study(study, out="many", cluster=address, concurrency=4)
     assert [worker.poll() is None for worker in workers] == [False, True]
-    assert server.totals["calls"] > 2 * calls, "the lost worker's runs were under way"
+    assert server.totals["calls"] > before + calls, "the lost worker's runs were under way"
     assert [row | {"cost": ""} for row in rows_in("many")] == [row | {"cost": ""} for row in rows_in("one")]
     assert many.turns.equals(one.turns) and len(list(Path("many/runs").iterdir())) == 12
+
+    there = run_study(assembly, out="there", cluster=address)  # its survey is not on the workers
+    assert there.count("complete") == 1 and there.responses.equals(here.responses)
+
+    # The last worker goes in the second new run, and then none comes.
+    monkeypatch.setattr(cluster, "JOINING", 0.1)
+    last_call = server.totals["calls"] + calls // 12 + 1
+    server.reply = lambda request: workers[1].kill() if server.totals["calls"] >= last_call else None
+    for _ in range(2):
+        caplog.clear()
+        with pytest.raises(FolkmootError, match=f"no workers for 0.1 s.*dask worker {address}"):
+            run_study(study, out="many", cluster=address, concurrency=1, replicates=7)
+        assert caplog.text.count("The cluster has no workers. Waiting 0.1 s") == 1
+        assert [row["status"] for row in rows_in("many")] == ["complete"] * 13 + ["unfinished"]
 
 
 def test_a_parcel_needs_none_of_this_machines_files(study, server):
@@ -93,9 +110,3 @@ def test_a_scheduler_that_is_not_there_is_named(study, monkeypatch):
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(FolkmootError, match="No Dask scheduler answers"):
             run_study(study, cluster=f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
-
-
-def test_an_assembly_needs_no_survey_on_the_workers(server, dask):
-    study = {"scenario": "bus-fares", "model": server.model, "judges": [], "replicates": 2}
-    here, there = run_study(study, out="here"), run_study(study, out="there", cluster=dask[0])
-    assert there.count("complete") == 2 and there.responses.equals(here.responses)

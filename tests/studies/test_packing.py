@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+import yaml
 
 from folkmoot import Run, deliberate, import_transcript, run_study
 from folkmoot.records.study import StudyRecord
@@ -113,3 +114,21 @@ def test_missing_and_changed_files_are_named_and_another_file_is_not_overwritten
     assert "Log in with ***" in opened("pack.zip").values()
     assert "ends in .zip" in cli("pack", "run", "--out", "run/run.json").stderr
     assert "no such folder" in cli("pack", "nothing", "--out", "pack.zip").stderr
+
+
+def test_the_studys_file_is_packed_as_it_was_run(cli, study_file):
+    Path("chair.py").write_text("def first(table, api_key=''):\n    return 'Ana Ruiz'\n")
+    flags = ["--set", "replicates=1", "--set", "rounds=1", "--moderator", "chair.py:first"]
+    assert cli("study", study_file, *flags, "--set", "moderator.api_key=hush", "--out", "s").returncode == 0
+    Path(study_file).unlink()
+    assert cli("pack", "s", "--out", "pack.zip").returncode == 0
+    files = opened("pack.zip")
+    assert yaml.safe_load(files["study.yaml"]) == {
+        "scenario": "town.yaml",
+        "factors": {"conviction": [20, 70]},
+        "replicates": 1,
+        "rounds": 1,
+        "moderator": "chair.py:first",
+        "moderator.api_key": "***",
+    }
+    assert "hush" not in str(files)

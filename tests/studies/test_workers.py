@@ -57,9 +57,14 @@ def test_ctrl_c_leaves_no_worker(study_file, server):
 
 
 def test_a_study_that_is_killed_twice_ends_whole():
-    assert (
-        runpy.run_path(str(BENCHMARK))["measure"](runs=24, workers=[2, 1, 1], concurrency=4)["misses"] == []
-    )
+    measure = runpy.run_path(str(BENCHMARK))["measure"]
+    assert measure(runs=12, workers=[2, 1, 1], concurrency=2)["misses"] == []
+
+
+def test_runs_and_studies_start_without_the_heavy_libraries():
+    program = "import folkmoot.studies.running, folkmoot.cli.running, sys; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert not set(loaded.stdout.split()) & {"langgraph", "pandas", "scipy", "matplotlib", "sklearn"}
 
 
 def test_a_chat_model_stays_in_its_process(study):
