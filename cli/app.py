@@ -1,6 +1,6 @@
 """The `folkmoot` command."""
 
-import logging
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -9,7 +9,6 @@ import typer
 
 from folkmoot.cli import commands
 from folkmoot.records.errors import FolkmootError
-from folkmoot.records.text import printable
 
 _INTERRUPTED = 130  # what Typer turns Ctrl-C into
 
@@ -25,17 +24,12 @@ for module in pkgutil.iter_modules(commands.__path__):
     app.command(module.name.rstrip("_"))(import_module(f"{commands.__name__}.{module.name}").command)
 
 
-def _make_printable(warning: logging.LogRecord) -> bool:
-    warning.msg, warning.args = printable(warning.getMessage()), ()
-    return True
-
-
 def main() -> None:
-    logging.getLogger("folkmoot").addFilter(_make_printable)
+    gc.set_threshold(50_000)  # at Python's own, collecting takes a tenth of the time
     try:
         app()
     except FolkmootError as error:
-        print(printable(f"error: {error}"), file=sys.stderr)
+        print(f"error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
     except SystemExit as stopped:
         if stopped.code != _INTERRUPTED:
