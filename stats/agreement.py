@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from folkmoot.records.base import Record
 from folkmoot.records.errors import InputError
 from folkmoot.records.text import counted
-from folkmoot.stats.coefficients import coefficients, from_libraries
+from folkmoot.stats.coefficients import coefficients
 from folkmoot.stats.columns import Code, code_name, one_spelling
 from folkmoot.stats.comparison import ALPHA, Interval
 from folkmoot.stats.design import Codes, Floats, combinations
@@ -71,7 +71,6 @@ def agree(
     else:
         confusion = np.zeros((len(distinct), len(distinct)), dtype=int)
         confusion[tuple(pairs.T)] = counts
-        found |= from_libraries(places.reshape(2, -1), confusion, scale)
         result.codes, result.confusion = [code_name(code) for code in distinct], confusion.tolist()
 
     group = None if groups is None else group_places([groups[item] for item in both])

@@ -1,40 +1,13 @@
-"""Coefficients of agreement: the libraries' for a sample, and the same for many resamples at once.
+"""Coefficients of agreement, for many resamples at once.
 
-The libraries take one sample a call, and a thousand calls of each would take many seconds.
+The libraries take one sample a call, and a thousand calls of each would take many seconds. The tests hold
+these to scikit-learn, krippendorff and scipy.
 """
 
-from functools import partial
-from typing import Literal
-
-import krippendorff
 import numpy as np
-from scipy import stats
 from scipy.sparse import csr_array
-from sklearn.metrics import f1_score
-from statsmodels.stats.inter_rater import cohens_kappa
 
 from folkmoot.stats.design import Codes, Floats
-
-ALPHA_CELLS = 20_000_000  # krippendorff holds items × codes × codes numbers at once
-
-_LEVELS: tuple[Literal["nominal", "ordinal", "interval"], ...] = ("nominal", "ordinal", "interval")
-
-
-def from_libraries(places: Codes, confusion: Codes, scale: Floats | None) -> dict[str, Floats]:
-    """As `coefficients`, for the one sample in `places`, which has a row a coder."""
-    if len(confusion) < 2:
-        return {}
-    kappa = partial(cohens_kappa, confusion, return_results=False)
-    found = {"kappa": kappa(), "macro_f1": f1_score(*places, average="macro")}
-    values = places if scale is None else scale[places]
-    if scale is not None:
-        found |= {f"kappa_{kind}": kappa(scale, wt=kind) for kind in ("linear", "quadratic")}
-        if np.ptp(places, axis=1).all():
-            found |= {"pearson": stats.pearsonr(*values)[0], "spearman": stats.spearmanr(*values)[0]}
-    if places.shape[1] * confusion.size <= ALPHA_CELLS:
-        for level in _LEVELS[:1] if scale is None else _LEVELS:
-            found[f"alpha_{level}"] = krippendorff.alpha(values, level_of_measurement=level)
-    return {name: np.array([value]) for name, value in found.items()}
 
 
 def coefficients(counts: Floats, pairs: Codes, size: int, scale: Floats | None) -> dict[str, Floats]:

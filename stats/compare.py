@@ -1,13 +1,12 @@
 """Compare conditions on one score."""
 
-import gc
 import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
+from threadpoolctl import threadpool_limits
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.outcome import FAILED_TURNS, MISHAPS, SHARES, TIE_IS_A_SHARE
@@ -68,14 +67,17 @@ def analyse(design: Design, score: str, alongside: Sequence[str], seed: int) -> 
         name: design.scores(name) for name in MISHAPS if name in design.frame and name not in (score, *by)
     }
     beside |= {name: counts for name, counts in mishaps.items() if name == FAILED_TURNS or (counts > 0).any()}
+    with threadpool_limits(1, "blas"):  # on matrices so small, threads only wait for each other
+        found_effects = list(effects(design, means, seed, answers))
+        found_contrasts = list(contrasts(design, means, seed, answers))
     comparison = Comparison(
         score=score,
         by=by,
         pair=design.pair,
         clusters=len(means) if design.pair else None,
         groups=list(_groups(design, scores, means, beside, yes_no)),
-        contrasts=list(contrasts(design, means, seed, answers)),
-        effects=list(effects(design, means, seed, answers)),
+        contrasts=found_contrasts,
+        effects=found_effects,
     )
     if score in SHARES:
         for group in comparison.groups:
@@ -97,13 +99,9 @@ def conclude(comparisons: Sequence[Comparison]) -> None:
 
 
 def _holm(p_values: list[float]) -> list[float]:
-    if len(p_values) < 2:
-        return p_values
-    gc.freeze()  # statsmodels collects garbage on every call, which would take longer than all the tests
-    try:
-        return [float(p) for p in multipletests(p_values, method="holm")[1]]
-    finally:
-        gc.unfreeze()
+    order = np.argsort(p_values)
+    rising = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return [min(float(p), 1.0) for p in rising[np.argsort(order)]]
 
 
 def _cautious_p(claim: Contrast | Effect) -> float:

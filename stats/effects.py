@@ -6,11 +6,11 @@ estimates against their own spread, so scenarios that respond differently are no
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import stats
-from statsmodels.regression.linear_model import OLS
 
 from folkmoot.stats.comparison import Effect
 from folkmoot.stats.design import Codes, Design, Floats, combinations, is_noise, unit_scores
@@ -18,6 +18,7 @@ from folkmoot.stats.permutation import flip_signs
 from folkmoot.stats.yes_no import MANY
 
 TOLERANCE = 1e-8  # for ranks of matrices of zeros and ones
+TOO_EMPTY = "too many conditions are empty to tell it from the other effects"
 
 
 def effects(design: Design, means: Floats, seed: int, answers: float | None) -> Iterator[Effect]:
@@ -42,66 +43,74 @@ def _in_each_unit(means: Floats, cells: Codes, term: Sequence[int]) -> Floats:
     means, cells = means[:, anywhere], cells[anywhere]
     if not len(cells):
         return np.full((len(means), 1), np.nan)
-    rest = _other_terms(cells, term)
-    basis = _basis(_apart_from(rest, _indicators(cells[:, term])))
+    free = _free_of_other_terms(cells, term)
+    basis = _basis(free.T @ _indicators(cells[:, term]))  # the term, as sums of the columns of `free`
     estimates = np.full((len(means), basis.shape[1]), np.nan)
-    patterns, pattern = combinations((~np.isnan(means)).astype(np.intp))
-    for place, scored in enumerate(patterns.astype(bool)):
-        if basis.size and scored.any():
-            visible = _apart_from(rest[scored], basis[scored])
-            if _basis(visible).shape[1] == basis.shape[1]:
-                units = pattern == place
-                estimates[units] = means[units][:, scored] @ np.linalg.pinv(visible).T
+    if not basis.size:
+        return estimates
+    seen = np.nan_to_num(means) @ free
+    patterns, pattern = combinations(np.isnan(means).astype(np.intp))
+    for place, gaps in enumerate(patterns.astype(bool)):
+        hidden = _basis(free[gaps].T)
+        visible = basis - hidden @ (hidden.T @ basis)
+        if _basis(visible).shape[1] == basis.shape[1]:
+            estimates[pattern == place] = seen[pattern == place] @ np.linalg.pinv(visible).T
     return estimates
 
 
 def _test(estimates: Floats, levels: Codes, term: Sequence[int], means: Floats) -> dict[str, Any]:
     """Whether the estimates differ by `term` between units or, for an empty term, differ from zero."""
     if not estimates.size:
-        return {"untested": "too many conditions are empty to tell it from the other effects"}
+        return {"untested": TOO_EMPTY}
     groups, group = combinations(levels)
     sizes = np.bincount(group)
     root = np.sqrt(sizes)[:, None]
-    own = root * _indicators(groups[:, term])
-    basis = _basis(_apart_from(root * _other_terms(groups, term), own) if term else own)
+    free = _basis(_free_of_other_terms(groups, term) / root)
+    basis = free @ _basis(free.T @ (root * _indicators(groups[:, term])))
     hypothesis = (root * basis).T  # the sums of the groups' means that are zero if there is no effect
     df, df_error = len(hypothesis), len(estimates) - len(groups)
     if not df:
-        return {"untested": "too many conditions are empty to tell it from the other effects"}
+        return {"untested": TOO_EMPTY}
     if not df_error:
         return {"untested": "there is only one score for each condition"}
-    members = np.eye(len(groups))[group]
-    centres = members.T @ estimates / sizes[:, None]
+    centres = np.column_stack([np.bincount(group, column) / sizes for column in estimates.T])
     residuals = estimates - centres[group]
     if is_noise(residuals, means):
         return {"untested": "it does not vary"}
 
-    width = estimates.shape[1]
-    if width == 1:
-        fit = OLS(estimates[:, 0], members).fit()
-        test = fit.f_test(hypothesis)
-        found = {"f": test.fvalue, "df": df, "df_error": df_error, "p": test.pvalue}
-        if term and sizes.min() > 1:
-            spread = hypothesis @ fit.cov_HC3 @ hypothesis.T
-            if np.linalg.matrix_rank(spread, rtol=TOLERANCE) == df:
-                # Welch's degrees of freedom, since a small group that varies most has an unsure error.
-                shares = np.diag(hypothesis.T @ np.linalg.solve(spread, hypothesis) @ fit.cov_HC3)
-                welch_df = df * (df + 2) / (3 * (shares**2 / (sizes - 1)).sum())
-                robust = fit.f_test(hypothesis, cov_p=fit.cov_HC3).fvalue
-                found["p_robust"] = stats.f.sf(robust, df, min(welch_df, df_error))
-        return found
+    width, sums, errors = estimates.shape[1], hypothesis @ centres, residuals.T @ residuals
+    f = (sums**2).sum() / df / (np.trace(errors) / df_error)
+    found = {"f": f, "df": df * width, "df_error": df_error * width}
+    found["p"] = stats.f.sf(f, df * width, df_error * width)
+    if width > 1:  # repeated measures, with the Greenhouse-Geisser correction
+        corrected = np.trace(errors) ** 2 / (errors**2).sum()
+        found["p_robust"] = stats.f.sf(f, df * corrected, df_error * corrected)
+    elif term and sizes.min() > 1:
+        variances = np.bincount(group, residuals[:, 0] ** 2) / (sizes - 1) ** 2  # of each mean, by HC3
+        spread = (hypothesis * variances) @ hypothesis.T
+        if np.linalg.matrix_rank(spread, rtol=TOLERANCE) == df:
+            # Welch's degrees of freedom, since a small group that varies most has an unsure error.
+            shares = (hypothesis * np.linalg.solve(spread, hypothesis)).sum(axis=0) * variances
+            welch_df = df * (df + 2) / (3 * (shares**2 / (sizes - 1)).sum())
+            robust = (sums * np.linalg.solve(spread, sums)).sum() / df
+            found["p_robust"] = stats.f.sf(robust, df, min(welch_df, df_error))
+    return found
 
-    # Repeated measures. statsmodels' AnovaRM takes no gaps and has no Greenhouse-Geisser correction.
-    errors = residuals.T @ residuals
-    f = ((hypothesis @ centres) ** 2).sum() / df / (np.trace(errors) / df_error)
-    corrected = np.trace(errors) ** 2 / (errors**2).sum()
-    return {
-        "f": f,
-        "df": df * width,
-        "df_error": df_error * width,
-        "p": stats.f.sf(f, df * width, df_error * width),
-        "p_robust": stats.f.sf(f, df * corrected, df_error * corrected),
-    }
+
+def _free_of_other_terms(cells: Codes, term: Sequence[int]) -> Floats:
+    """Orthonormal columns of weights for the cells, in which only terms that contain this one show."""
+    return _summing_to_zero(tuple(map(tuple, cells.tolist())), tuple(term))
+
+
+@lru_cache(maxsize=128)
+def _summing_to_zero(cells: tuple[tuple[int, ...], ...], factors: tuple[int, ...]) -> Floats:
+    """Along each of the factors. Each narrows the columns of those before it, so high orders cost little."""
+    if not factors:
+        return np.eye(len(cells))
+    wider = _summing_to_zero(cells, factors[:-1])
+    sums = _indicators(np.delete(cells, factors[-1], axis=1)).T @ wider
+    _, lengths, directions = np.linalg.svd(sums)
+    return np.asarray(wider @ directions[(lengths > TOLERANCE).sum() :].T)
 
 
 def _indicators(codes: Codes) -> Floats:
@@ -109,16 +118,6 @@ def _indicators(codes: Codes) -> Floats:
     return np.eye(len(distinct))[which]
 
 
-def _other_terms(codes: Codes, term: Sequence[int]) -> Floats:
-    """Every term that does not contain this one."""
-    return np.hstack([_indicators(np.delete(codes, factor, axis=1)) for factor in term])
-
-
 def _basis(columns: Floats) -> Floats:
     directions, lengths, _ = np.linalg.svd(columns, full_matrices=False)
     return directions[:, lengths > TOLERANCE]
-
-
-def _apart_from(known: Floats, columns: Floats) -> Floats:
-    basis = _basis(known)
-    return np.asarray(columns - basis @ (basis.T @ columns))

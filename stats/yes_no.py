@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy import stats
-from statsmodels.stats.proportion import proportion_confint
 
 from folkmoot.stats.comparison import ALPHA, Interval
 from folkmoot.stats.design import Floats
@@ -25,7 +24,10 @@ def bounded(interval: Interval, lowest: float) -> Interval:
 
 
 def wilson(share: float, units: int) -> Interval:
-    return bounded(proportion_confint(share * units, units, ALPHA, "wilson"), 0)
+    """scipy's takes only whole counts, and a tie is a fraction."""
+    pull = stats.norm.isf(ALPHA / 2) ** 2 / units
+    centre, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return bounded(((centre - margin) / (1 + pull), (centre + margin) / (1 + pull)), 0)
 
 
 def of_pairs(a: Floats, b: Floats, seed: int) -> dict[str, Any]:
@@ -59,7 +61,7 @@ def of_strata(strata: list[tuple[Floats, Floats]], weights: Floats, seed: int) -
 
 
 def _newcombe(a: tuple[float, int], b: tuple[float, int], correlation: float) -> Interval:
-    """For the difference of two shares, each with its units. statsmodels has it only without pairs."""
+    """For the difference of two shares, each with its units."""
 
     def margin(one: float, other: float) -> float:
         return math.sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
