@@ -23,7 +23,12 @@ JUDGE = "coder"
 
 
 def fit_table(
-    path: Path, text: str, label: str, group: str | None = None, judge: str = ""
+    path: Path,
+    text: str,
+    label: str,
+    group: str | None = None,
+    judge: str = "",
+    on_step: Callable[[int, int], object] = lambda done, of: None,
 ) -> tuple[Coder, Agreement]:
     """Train a coder on a table of coded texts. The agreement is cross-validated."""
     table = read_table(path, [text, label])
@@ -42,6 +47,7 @@ def fit_table(
         embedder=embedder.name,
         groups=levels(table, group) if group else None,
         judged=judged,
+        on_step=on_step,
     )
 
 

@@ -1,8 +1,9 @@
 """A trained coder: a linear model of a text's meaning, wording, spelling and length, stored as plain JSON."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Literal, Self
 
@@ -27,21 +28,52 @@ OPENING = 25  # words
 TEXTS_AT_ONCE = 2000
 
 Vectors = NDArray[np.floating]
+Tally = tuple[sparse.csr_array, list[str]]  # a row a text and a column a term, and those terms
+
+_cut_up = lru_cache(maxsize=20_000)(CountVectorizer(analyzer="char_wb", ngram_range=(2, 5)).build_analyzer())
 
 
-def _phrases(text: str) -> list[str]:
-    found = words(text)
-    return [*found, *map(" ".join, pairwise(found)), *"?" * text.count("?")]
+def _tally(texts: Iterable[list[str]], known: Iterable[str] = ()) -> Tally:
+    """The `known` terms come first, and then the others in order of first use."""
+    numbers = count()
+    places = defaultdict(numbers.__next__, zip(known, numbers, strict=False))
+    used = [np.fromiter(map(places.__getitem__, terms), np.int32) for terms in texts]
+    rows = np.repeat(np.arange(len(used)), [len(each) for each in used])
+    columns = np.concatenate(used or [rows])
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(used), len(places))), list(places)
 
 
-_fragments: Callable[[str], list[str]] = CountVectorizer(
-    analyzer="char_wb", ngram_range=(2, 5)
-).build_analyzer()
+def _phrases(texts: Iterable[str], known: Iterable[str] = ()) -> Tally:
+    def phrases_of(text: str) -> list[str]:
+        found = words(text)
+        return [*found, *map(" ".join, pairwise(found)), *"?" * text.count("?")]
+
+    return _tally(map(phrases_of, texts), known)
 
 
-def _openings(text: str) -> list[str]:
+def _fragments(texts: Iterable[str], known: Iterable[str] = ()) -> Tally:
+    """Each distinct word is cut up once, which is many times faster than cutting up each text."""
+    of_words, distinct = _tally(text.lower().split() for text in texts)
+    in_words, fragments = _tally(map(_cut_up, distinct), known)
+    return of_words @ in_words, fragments
+
+
+def _openings(texts: Iterable[str], known: Iterable[str] = ()) -> Tally:
     """Where a speaker turns to those who spoke before."""
-    return _phrases(" ".join(text.split(maxsplit=OPENING)[:OPENING]))
+    return _phrases((" ".join(text.split(maxsplit=OPENING)[:OPENING]) for text in texts), known)
+
+
+def _rarities(counts: sparse.csr_array, terms: list[str]) -> dict[str, float]:
+    """Of the commonest terms that two texts or more share."""
+    texts_with = np.bincount(counts.indices)
+    kept = np.argsort(-texts_with, kind="stable")[: min(MAX_TERMS, (texts_with > 1).sum())]
+    rarity = 1 + np.log((1 + counts.shape[0]) / (1 + texts_with[kept]))
+    return dict(zip((terms[place] for place in kept), rarity.round(4).tolist(), strict=True))
+
+
+@cache
+def _waves(size: int) -> RBFSampler:
+    return RBFSampler(n_components=WAVES, random_state=0).fit(np.zeros((1, size), np.float32))
 
 
 class Features(Record):
@@ -55,13 +87,8 @@ class Features(Record):
 
     @classmethod
     def learn(cls, texts: Sequence[str]) -> Self:
-        def rarities(terms_of: Callable[[str], list[str]]) -> dict[str, float]:
-            texts_with = Counter(chain.from_iterable(dict.fromkeys(terms_of(text)) for text in texts))
-            shared = {term: count for term, count in texts_with.most_common(MAX_TERMS) if count > 1}
-            rarity = 1 + np.log((1 + len(texts)) / (1 + np.array(list(shared.values()))))
-            return dict(zip(shared, rarity.round(4).tolist(), strict=True))
-
-        return cls(phrases=rarities(_phrases), fragments=rarities(_fragments), openings=rarities(_openings))
+        phrases, fragments, openings = (_rarities(*kind(texts)) for kind in (_phrases, _fragments, _openings))
+        return cls(phrases=phrases, fragments=fragments, openings=openings)
 
     @property
     def width(self) -> int:
@@ -69,12 +96,12 @@ class Features(Record):
 
     def of(self, texts: Sequence[str], vectors: Vectors) -> tuple[Floats, sparse.csr_array]:
         """A row a text: its length and meaning, and its terms by TF-IDF."""
-        meaning = RBFSampler(n_components=WAVES, random_state=0).fit_transform(vectors.astype(np.float32))
+        meaning = _waves(vectors.shape[1]).transform(vectors.astype(np.float32))
         blocks = [sparse.csr_array((len(texts), 0))]
         kinds = {_phrases: self.phrases, _fragments: self.fragments, _openings: self.openings}
-        for terms_of, rarity in kinds.items():
+        for kind, rarity in kinds.items():
             if rarity:
-                counts = CountVectorizer(analyzer=terms_of, vocabulary=list(rarity)).transform(texts)
+                counts = kind(texts, rarity)[0][:, : len(rarity)]
                 blocks.append(normalize(counts.log1p().multiply(list(rarity.values()))))
         return np.hstack([log_lengths(texts), meaning]), sparse.hstack(blocks, format="csr")
 

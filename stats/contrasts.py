@@ -1,7 +1,6 @@
 """Each level against its factor's control: a t-test, an effect size and a permutation test."""
 
 import math
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,10 +23,7 @@ def contrasts(design: Design, means: Floats, seed: int, answers: float | None) -
             if level == factor.control:
                 continue
             matched = _matched(design.cells if paired else design.unit_levels, place, level, factor.control)
-            with warnings.catch_warnings():
-                # scipy takes one condition without variance for a loss of precision.
-                warnings.filterwarnings("ignore", "Precision loss", RuntimeWarning)
-                found = (_paired if paired else _welch)(means, matched, seed, answers)
+            found = (_paired if paired else _welch)(means, matched, seed, answers)
             yield Contrast(
                 factor=factor.name,
                 level=name,
@@ -60,10 +56,9 @@ def _paired(means: Floats, matched: list[tuple[Codes, Codes]], seed: int, answer
         found["untested"] = "the difference does not vary"
     else:
         spread = _pooled_variance([scores[~np.isnan(scores)] for scores in means.T[cells.ravel()]])
-        found |= _from_scipy(stats.ttest_1samp(differences, 0)) | {
-            "effect_size": _hedges_g(differences.mean(), spread, 2 * len(differences) - 2),
-            "p_permutation": flip_signs(differences, seed),
-        }
+        found |= _t_test(differences.mean(), stats.sem(differences), len(differences) - 1)
+        found["effect_size"] = _hedges_g(differences.mean(), spread, 2 * len(differences) - 2)
+        found["p_permutation"] = flip_signs(differences, seed)
     if answers is None:
         return found
     a, b = (np.nanmean(means[usable][:, side] + 0 * gaps, axis=1) for side in cells.T)  # of whole pairs only
@@ -88,10 +83,7 @@ def _welch(means: Floats, matched: list[tuple[Codes, Codes]], seed: int, answers
     if is_noise(np.concatenate([sample - sample.mean() for sample in samples]), scores):
         found["untested"] = "the scores do not vary within a condition"
     else:
-        if len(strata) == 1:
-            found |= _from_scipy(stats.ttest_ind(*samples, equal_var=False))
-        else:
-            found |= _welch_across_strata(difference, samples, np.repeat(weights, 2))
+        found |= _welch_across_strata(difference, samples, np.repeat(weights, 2))
         found["effect_size"] = _hedges_g(difference, _pooled_variance(samples), found["units"] - len(samples))
         found["p_permutation"] = shuffle_levels(strata, weights, seed)
     if answers is None:
@@ -114,18 +106,12 @@ def _welch_across_strata(difference: float, samples: list[Floats], weights: Floa
     pooled = _pooled_variance(samples)
     shares = weights**2 * np.array([s.var(ddof=1) if len(s) > 1 else pooled for s in samples]) / sizes
     df = min(shares.sum() ** 2 / (shares**2 / np.maximum(sizes - 1, 1)).sum(), (sizes - 1).sum())
-    error = math.sqrt(shares.sum())
-    return {
-        "t": difference / error,
-        "df": df,
-        "p": 2 * stats.t.sf(abs(difference) / error, df),
-        "interval": stats.t.interval(1 - ALPHA, df, difference, error),
-    }
+    return _t_test(difference, math.sqrt(shares.sum()), df)
 
 
-def _from_scipy(test: Any) -> Found:
-    interval = tuple(test.confidence_interval(1 - ALPHA))
-    return {"t": test.statistic, "df": test.df, "p": test.pvalue, "interval": interval}
+def _t_test(difference: float, error: float, df: float) -> Found:
+    t, interval = difference / error, stats.t.interval(1 - ALPHA, df, difference, error)
+    return {"t": t, "df": df, "p": 2 * stats.t.sf(abs(t), df), "interval": interval}
 
 
 def _pooled_variance(samples: list[Floats]) -> float:

@@ -116,20 +116,22 @@ def _controls(levels: dict[str, list[str]], control: Control) -> dict[str, int]:
         factor: next((place for place, name in enumerate(names) if name.casefold() in CONTROL_NAMES), 0)
         for factor, names in levels.items()
     }
-    options = [(factor, place, name) for factor in levels for place, name in enumerate(levels[factor])]
+    options = {
+        (factor, place): (name, f"{factor}={name}")
+        for factor, names in levels.items()
+        for place, name in enumerate(names)
+    }
     if isinstance(control, Mapping):
         control = [f"{factor}={level_name(level)}" for factor, level in control.items()]
     asked_for = set()
     for asked in [control] if isinstance(control, str) else control or []:
-        found = [
-            (factor, place) for factor, place, name in options if asked in (name, f"{factor}={name}")
-        ] or [
-            (factor, place)
-            for factor, place, name in options
-            if asked.strip().casefold() in (name.casefold(), f"{factor}={name}".casefold())
+        exact = [each for each, spellings in options.items() if asked in spellings]
+        loose = asked.strip().casefold()
+        found = exact or [
+            each for each, spellings in options.items() if loose in map(str.casefold, spellings)
         ]
         if not found:
-            names = (f"{factor}={name}" if "=" in asked else name for factor, _, name in options)
+            names = (in_full if "=" in asked else name for name, in_full in options.values())
             raise InputError(f"There is no level '{asked}' to be the control. {suggest(asked, names)}")
         for factor, place in found:
             if factor in asked_for:

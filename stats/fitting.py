@@ -1,15 +1,17 @@
 """Training a coder, and measuring it on texts that had no part in its training or its settings."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
+from threadpoolctl import threadpool_limits
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.text import counted
 from folkmoot.stats.agreement import MAX_CODES, Agreement, agree, group_places
-from folkmoot.stats.coder import Coder, Vectors
+from folkmoot.stats.coder import Classifier, Coder, Vectors
 from folkmoot.stats.columns import Code, code_name
 from folkmoot.stats.design import Codes
 from folkmoot.stats.training import train
@@ -17,6 +19,7 @@ from folkmoot.stats.training import train
 FOLDS = 5
 MIN_EXAMPLES, MAX_EXAMPLES = 20, 50_000
 MIN_GROUPS = 3
+TEXTS_A_STEP = 256  # embedded between two reports of progress
 
 
 def fit_coder(
@@ -29,6 +32,7 @@ def fit_coder(
     groups: Sequence[str | None] | None = None,
     judged: Mapping[str, Sequence[float | None]] = {},
     seed: int = 42,
+    on_step: Callable[[int, int], object] = lambda done, of: None,
 ) -> tuple[Coder, Agreement]:
     """A coder trained on every coded text, and its cross-validated agreement with those codes."""
     rows = [row for row, code in enumerate(codes) if texts[row].strip() and code is not None and code == code]
@@ -43,15 +47,24 @@ def fit_coder(
     hints = np.array([*judged.values()], dtype=float).reshape(len(judged), len(codes)).T[rows]
     usual = np.nan_to_num(np.ma.masked_invalid(hints).mean(axis=0).data)
     hints = np.where(np.isnan(hints), usual, hints)
-    vectors, guesses = embed(texts), np.empty_like(given)
-    for known, unseen in _folds(code, group, seed):
-        classifier = train(
-            [texts[row] for row in known], vectors[known], given[known], group[known], hints[known]
-        )
-        guesses[unseen] = [
-            guess
-            for guess, _ in classifier.code([texts[row] for row in unseen], vectors[unseen], hints[unseen])
-        ]
+    starts, folds = range(0, len(texts), TEXTS_A_STEP), _folds(code, group, seed)
+    done, steps = count(1), len(starts) + len(folds) + 1
+    batches = []
+    for start in starts:
+        batches.append(embed(texts[start : start + TEXTS_A_STEP]))
+        on_step(next(done), steps)
+    vectors, guesses = np.vstack(batches), np.empty_like(given)
+
+    def trained(on: Codes) -> Classifier:
+        classifier = train([texts[row] for row in on], vectors[on], given[on], group[on], hints[on])
+        on_step(next(done), steps)
+        return classifier
+
+    with threadpool_limits(1, "blas"):  # beside one busy core, more threads are five times slower
+        for known, unseen in folds:
+            coded = trained(known).code([texts[row] for row in unseen], vectors[unseen], hints[unseen])
+            guesses[unseen] = [guess for guess, _ in coded]
+        classifier = trained(np.arange(len(texts)))
     agreement = agree(given.tolist(), guesses.tolist(), (dimension, "coder"), groups, seed)
     if left_out:
         agreement.notes.append(f"Left out for lack of a text or a code: {counted(left_out, 'row')}.")
@@ -66,7 +79,7 @@ def fit_coder(
         examples=len(texts),
         macro_f1=agreement.macro_f1,
         kappa=agreement.kappa,
-        classifier=train(texts, vectors, given, group, hints),
+        classifier=classifier,
         judged=dict(zip(judged, usual.tolist(), strict=True)),
     )
     return coder, agreement
@@ -87,9 +100,8 @@ def _check(dimension: str, sizes: Codes, groups: int) -> None:
         raise InputError(f"Cross-validation needs {MIN_GROUPS} different groups or texts, not {groups}.")
 
 
-def _folds(code: Codes, group: Codes, seed: int) -> Iterator[tuple[Codes, Codes]]:
+def _folds(code: Codes, group: Codes, seed: int) -> list[tuple[Codes, Codes]]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")  # a note says so
         splitter = StratifiedGroupKFold(min(FOLDS, len(set(group))), shuffle=True, random_state=seed)
-        folds = list(splitter.split(code, code, group))
-    yield from ((known, unseen) for known, unseen in folds if len(unseen))
+        return [(known, unseen) for known, unseen in splitter.split(code, code, group) if len(unseen)]

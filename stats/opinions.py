@@ -40,9 +40,8 @@ class Opinions:
         if scenario.questionnaire and scenario.questionnaire.by:
             return scenario.questionnaire.by
         columns = scenario.tables.balance if scenario.tables else []
-        columns = (
-            [*columns, *population.strata, *columns_on(population.card or [])] if population else columns
-        )
+        if population:
+            columns = [*columns, *population.strata, *columns_on(population.card or [])]
         return [each for each in dict.fromkeys(columns) if 1 < len(self._groups(each)) <= MOST_GROUPS]
 
     def changes(self) -> list[Row]:
@@ -106,18 +105,13 @@ class Opinions:
         for kind, found in kinds.items():
             distance, baseline, among = (np.array(each) for each in zip(*found, strict=True))
             gain = self._clusters.estimate((baseline - distance).mean(axis=0), np.fmax.reduce(among))
-            verdict = (
-                "does no better than"
-                if round(gain.value, 9) <= 0
-                else "does better than"
-                if gain.low > 0
-                else "comes out ahead, but is not shown to do better than"
-            )
-            span = (
-                f" (95% interval of the gain: {number(gain.low)} to {number(gain.high)})"
-                if np.isfinite(gain.low)
-                else ""
-            )
+            verdict, span = "comes out ahead, but is not shown to do better than", ""
+            if round(gain.value, 9) <= 0:
+                verdict = "does no better than"
+            elif gain.low > 0:
+                verdict = "does better than"
+            if np.isfinite(gain.low):
+                span = f" (95% interval of the gain: {number(gain.low)} to {number(gain.high)})"
             yield (
                 f"The simulation {verdict} assuming that nobody changes. Over {counted(len(found), 'item')} "
                 f"{kind}, its mean distance from the real later answers is {number(distance[:, 0].mean())}, "
@@ -144,9 +138,9 @@ class Opinions:
             row |= {wave: float(self._mean(answers[wave][label])[0]) for wave in self.waves}
             change = answers[self.waves[-1]][label] - answers[self.waves[0]][label]
             row |= self._change(self._mean(change), change)
-            yield row | (
-                {"moved": float(self._mean(np.sign(abs(last - first)))[0])} if self.waves[1:] else {}
-            )
+            if self.waves[1:]:
+                row["moved"] = float(self._mean(np.sign(abs(last - first)))[0])
+            yield row
 
     def _change(self, statistic: Numbers, among: Numbers) -> Row:
         estimate = self._clusters.estimate(statistic, among)
@@ -175,10 +169,9 @@ class Opinions:
         return apart / np.where(total > 1e-12 * total[0], total, np.nan)
 
     def _measures(self, name: str, answers: Numbers) -> dict[str, Numbers]:
-        choices = enumerate(self.asked[name].choices)
-        return {f"{name}.{choice}": (answers == at) + answers * 0 for at, choice in choices} or {
-            name: answers
-        }
+        if not (choices := self.asked[name].choices):
+            return {name: answers}
+        return {f"{name}.{choice}": (answers == at) + answers * 0 for at, choice in enumerate(choices)}
 
     def _answers(self, name: str, wave: str) -> Numbers:
         """A number for each person, or NaN. A choice is its place in the list."""

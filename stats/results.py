@@ -20,18 +20,8 @@ if TYPE_CHECKING:
     from folkmoot.stats.comparison import StudyComparison
 
 SCORES_FILE = "scores.csv"
-_OF_A_TURN = (
-    "id",
-    "round",
-    "speaker",
-    "kind",
-    "text",
-    "phase",
-    "trigger",
-    "truncated",
-    "sees_from",
-    "failed",
-)
+_MARKS = ("phase", "trigger", "truncated", "sees_from", "failed")
+_OF_A_TURN = ("id", "round", "speaker", "kind", "text", *_MARKS)
 _OF_A_SCORE = ("judge", "dimension", "subject", "round", "turn", "label", "value", "reason")
 
 
@@ -170,35 +160,20 @@ class StudyResults:
     def _rows(self) -> Iterator[list[Any]]:
         for slot in self.record.slots:
             outcome = self.outcomes[slot.run]
-            cost = outcome.usage.cost
-            yield [
-                *self._place(slot),
-                *map(outcome.scores.get, self.score_names),
-                *map(outcome.alongside.get, ALONGSIDE),
-                *(
-                    slot.run,
-                    outcome.status,
-                    outcome.error,
-                    True,
-                    outcome.usage.calls,
-                    cost and round(cost, 8),
-                ),
-            ]
+            calls, cost = outcome.usage.calls, outcome.usage.cost
+            numbers = [*map(outcome.scores.get, self.score_names), *map(outcome.alongside.get, ALONGSIDE)]
+            bookkeeping = [slot.run, outcome.status, outcome.error, True, calls, cost and round(cost, 8)]
+            yield [*self._place(slot), *numbers, *bookkeeping]
 
     def _details(self, part: str, keys: tuple[str, ...]) -> pd.DataFrame:
-        rows = (
-            [
-                *self._place(slot),
-                slot.run,
-                True,
-                *(getattr(item, key) for key in keys),
-                table if run.tables else None,
-            ]
-            for slot, run in self.read_runs()
-            for table, discussion in run.discussions.items()
-            for item in getattr(self.as_tabled(slot, discussion), part)
-            if part == "turns" or slot.run not in self.record.outdated
-        )
+        rows = []
+        for slot, run in self.read_runs():
+            if part == "scores" and slot.run in self.record.outdated:
+                continue
+            for table, discussion in run.discussions.items():
+                for item in getattr(self.as_tabled(slot, discussion), part):
+                    values = [getattr(item, key) for key in keys]
+                    rows.append([*self._place(slot), slot.run, True, *values, table if run.tables else None])
         own = [f"{part[:-1]}_{key}" if key in self.record.factors else key for key in (*keys, "table")]
         frame = frame_of(rows, [*self._design, "run", "simulated", *own])
         return frame if frame[own[-1]].notna().any() else frame.drop(columns=own[-1])

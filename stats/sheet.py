@@ -21,6 +21,8 @@ from folkmoot.stats.results import StudyResults
 
 ITEM, TURN = "item", "turn"
 SHOWN = (ITEM, "source", "topic", "previous", "text")
+# Worked out from other dimensions, or judged beside an earlier speech that a sheet does not show.
+NOT_FOR_PEOPLE = ("overall", "total", "new_point")
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def export_sheet(
     """Write a shuffled sample of speeches, with an empty column for each dimension. Returns how many."""
     if path.exists():
         raise InputError(f"{path} exists, and may hold someone's codes. Give the sheet another name.")
-    judged = (s.dimension for run in runs for s in _of_turns(run) if s.judge != "measures")
+    judged = (s.dimension for run in runs for s in _of_turns(run) if s.dimension not in NOT_FOR_PEOPLE)
     if not (dimensions := list(dict.fromkeys(dimensions or judged))):
         raise InputError("No judge has scored single turns here. Name what to code, as in --columns respect.")
     if taken := [name for name in dimensions if name.casefold() in SHOWN]:
@@ -67,13 +69,11 @@ def agree_with_judges(
 ) -> list[Agreement]:
     """One result for each filled column and each judge and model that scored it turn by turn."""
     places = _places(runs, sheet)
-    row_at: dict[tuple[int, int | None], int] = {
-        place: row for row, found in enumerate(places) for place in found
-    }
+    row_at = {place: row for row, found in enumerate(places) for place in found}
     judged: dict[tuple[str, str], dict[int, Score]] = {}
     for place, run in enumerate(runs):
         for score in _of_turns(run):
-            if (row := row_at.get((place, score.turn))) is not None:
+            if (row := row_at.get((place, score.turn or 0))) is not None:
                 judge = f"{score.judge} ({score.model})" if score.model else score.judge
                 judged.setdefault((score.dimension, judge), {}).setdefault(row, score)
     if not judged:

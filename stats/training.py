@@ -6,9 +6,10 @@ the chances, and how to choose a code.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
-from scipy import linalg, special
+from scipy import linalg, sparse, special
 
 from folkmoot.stats.coder import TEXTS_AT_ONCE, Classifier, Features, Vectors, choose, log_lengths
 from folkmoot.stats.design import Codes, Floats
@@ -17,6 +18,7 @@ PENALTIES = (0.5, 1.5, 4.5, 13.5)
 OPENING_WEIGHTS = (0.0, 1.25)
 INTERCEPT = 1000.0  # added to every dot product: a constant feature so large that it goes unpenalised
 ROUNDS = 20
+COMMON = 0.05  # the share of texts from which a term is multiplied faster as a dense column
 
 
 def train(
@@ -37,14 +39,12 @@ def train(
         dense, terms = features.of([texts[row] for row in rows], vectors[rows])
         edge = terms.shape[1] - len(features.openings)
         whole, opening = terms[:, :edge], terms[:, edge:]
-        products = dense @ dense.T + (whole @ whole.T).toarray() + INTERCEPT
-        ridges = (
+        products, of_openings = dense @ dense.T + _products(whole) + INTERCEPT, _products(opening)
+        ridges = [
             (weight, *ridge)
             for weight in OPENING_WEIGHTS
-            for ridge in _ridges(
-                products + weight * (opening @ opening.T).toarray(), truth[rows], group[rows]
-            )
-        )
+            for ridge in _ridges(products + weight * of_openings, truth[rows], group[rows])
+        ]
         for place, (weight, duals, scores) in enumerate(ridges):
             weights[place] += (
                 np.vstack([dense.T @ duals, whole.T @ duals, weight * opening.T @ duals]) / count
@@ -72,15 +72,24 @@ def train(
     )
 
 
+def _products(terms: sparse.csr_array) -> Floats:
+    """The dot product of each pair of rows."""
+    is_common = np.bincount(terms.indices, minlength=terms.shape[1]) > COMMON * terms.shape[0]
+    common, rare = terms[:, is_common].toarray(), terms[:, ~is_common]
+    return np.asarray(common @ common.T + (rare @ rare.T).toarray())
+
+
 def _ridges(products: Floats, truth: Floats, group: Codes) -> Iterator[tuple[Floats, Floats]]:
     """For each penalty, the dual weights and each row's scores with its group held out."""
     commonness = truth @ truth.mean(axis=0) * truth.shape[1]  # so that every code weighs the same
     members = [np.flatnonzero(group == each) for each in np.unique(group)]
+    # Groups of one size are solved at once.
+    stacks = [np.array(list(alike)) for _, alike in groupby(sorted(members, key=len), len)]
     for penalty in PENALTIES:
         inverse = linalg.inv(products + np.diag(penalty * commonness))
         duals, scores = inverse @ truth, truth.copy()
-        for rows in members:
-            scores[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], duals[rows])
+        for rows in stacks:
+            scores[rows] -= np.linalg.solve(inverse[rows[:, :, None], rows[:, None]], duals[rows])
         yield duals, scores
 
 

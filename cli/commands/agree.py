@@ -46,11 +46,7 @@ def command(
     if export and codes:
         raise InputError("Give --export to write a sheet, or --codes to read one, not both.")
     if not (export or codes):
-        result = _two_columns(sources, columns, group, seed)
-        if as_json:
-            print(result.model_dump_json(indent=1))
-        else:
-            print_agreement(result)
+        print_agreement(_two_columns(sources, columns, group, seed), as_json)
         return
     if group:
         raise InputError("--group is for a table. The turns on a sheet are grouped by their run.")
@@ -92,9 +88,12 @@ def _two_columns(sources: list[Path], columns: str, group: str | None, seed: int
     return agree(codes(table, first), codes(table, second), (first, second), groups, seed)
 
 
-def print_agreement(agreement: Agreement) -> None:
+def print_agreement(agreement: Agreement, as_json: bool = False) -> None:
     from folkmoot.stats.layout import agreement_tables
 
+    if as_json:
+        print(agreement.model_dump_json(indent=1))
+        return
     for table in agreement_tables(agreement):
         print_table(*table)
     print_list("Notes", agreement.notes)

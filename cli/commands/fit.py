@@ -27,6 +27,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Train an offline coder on coded turns, and measure it."""
+    from folkmoot.cli.scores import counting
     from folkmoot.runner.coding import fit_table
     from folkmoot.stats.coder import Coder
 
@@ -35,12 +36,9 @@ def command(
             Coder.read(out)
         except InputError:
             raise InputError(f"{out} exists and is not a coder. Give --out another name.") from None
-    print("Fitting and cross-validating...", file=sys.stderr)
-    coder, agreement = fit_table(table, text, label, group, judge)
-    if as_json:
-        print(agreement.model_dump_json(indent=1))
-    else:
-        print_agreement(agreement)
+    with counting("Fitting and cross-validating...") as on_step:
+        coder, agreement = fit_table(table, text, label, group, judge, on_step)
+    print_agreement(agreement, as_json)
     if out:
         coder.save(out)
     print(f"Saved the coder as {out}." if out else "To keep this coder, add --out FILE.", file=sys.stderr)

@@ -88,9 +88,6 @@ class Case:
         room = room_for(self._model)
         return split(self.blinded.lines, min(room, most_tokens or room))
 
-    def speaker_of(self, turn_id: int) -> str:
-        return next(turn.speaker for turn in self.turns if turn.id == turn_id)
-
     def note(self, sentence: str) -> None:
         if sentence not in self.judging.note:
             self.judging.note = f"{self.judging.note} {sentence}".strip()

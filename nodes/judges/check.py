@@ -64,10 +64,8 @@ def luck_of(rubric: Rubric, right: Mapping[str, int]) -> float:
         surprises = [round(-10 * log(sum(chances[n:]))) if n in kept else 0 for n in range(pairs + 1)]
         reached += surprises[right.get(name, 0)]
         before, totals = totals, defaultdict(float)
-        for (total, so_far), (surprise, chance) in product(
-            before.items(), zip(surprises, chances, strict=True)
-        ):
-            totals[total + surprise] += so_far * chance
+        for (total, so_far), right_ones in product(before.items(), range(pairs + 1)):
+            totals[total + surprises[right_ones]] += so_far * chances[right_ones]
     return sum(chance for total, chance in totals.items() if total >= reached)
 
 
@@ -177,11 +175,8 @@ async def _server(judge_model: JudgeModel) -> str | None:
     """What tells this model from another of its name. None for an object that names no model."""
     if (chat := judge_model.engine.context.models.get(judge_model.model)) is not None:
         own = await adopt(judge_model.model, chat)
-        return (
-            f"{own.url} {getattr(own.dialect.chat, 'temperature', None)}"
-            if ":" in judge_model.model
-            else None
-        )
+        temperature = getattr(own.dialect.chat, "temperature", None)
+        return f"{own.url} {temperature}" if ":" in judge_model.model else None
     provider, _, name = judge_model.model.partition(":")
     if provider != "local":
         return (await connect(judge_model.model)).url

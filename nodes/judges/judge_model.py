@@ -18,10 +18,16 @@ from folkmoot.prompts.templates import quoted
 from folkmoot.records.base import digest
 from folkmoot.records.language import language_name
 from folkmoot.records.scenario import Sampling
+from folkmoot.records.text import words
 
 Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _drafts: ContextVar[list[Any]] = ContextVar("drafts")  # the answers to one call, before validation
+
+
+def offers_a_choice(question: str) -> bool:
+    """As "Tram or bus?" does, which nobody can answer with yes or no."""
+    return "or" in words(question)
 
 
 def numbers_in(part: Part) -> tuple[int, ...]:

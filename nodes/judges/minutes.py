@@ -9,7 +9,7 @@ from folkmoot.engine.together import together
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.judges.blinding import Blinded, Line
 from folkmoot.nodes.judges.case import Case
-from folkmoot.nodes.judges.judge_model import Barred, JudgeModel, in_words
+from folkmoot.nodes.judges.judge_model import Barred, JudgeModel, in_words, offers_a_choice
 from folkmoot.nodes.judges.parts import Part, tokens_of
 from folkmoot.nodes.judges.qualifying import bundled
 from folkmoot.nodes.judges.quoting import TOKENS_A_FINDING, Claim, claims_about, quotes_of
@@ -44,10 +44,9 @@ async def minutes(case: Case) -> list[Score]:
         case.note(f"Dropped, for want of quotes that bear them out: {counted(dropped, 'item')}.")
     lacking = f"The minutes lack {', '.join(sorted(faults))}. {min(faults.values())}" if faults else ""
     case.note(lacking)
+    items = None if faults else len(kept)
     return [
-        Score(
-            judge="minutes", dimension="items", value=None if faults else len(kept), reason=lacking or "Kept."
-        ),
+        Score(judge="minutes", dimension="items", value=items, reason=lacking or "Kept."),
         Score(judge="minutes", dimension="dropped", value=dropped, reason="Items without their quotes."),
     ]
 
@@ -59,13 +58,15 @@ async def _find(case: Case, judge_model: JudgeModel, part: Part, kind: Kind) -> 
     task = judge_model.render("judges/minutes", kind=kind, topic=judge_model.topic)
     # A small model fills every list, but can tell whether a sentence is of the kind.
     topic = judge_model.topic
-    by_vote = kind in ("for", "against") and "?" in topic and "or" not in words(topic)
+    by_vote = kind in ("for", "against") and "?" in topic and not offers_a_choice(topic)
     question = judge_model.render("judges/minute", kind=kind, by_vote=by_vote)
     wanted = not (by_vote and kind == "against")
+    replies = judge_model.render("judges/minute", kind="reply", by_vote=False)
+    speaker_of = {turn.id: turn.speaker for turn in case.blinded.turns}
 
     async def checked(claim: Claim) -> Minute | None:
         quotes = quotes_of(claim, part, case.blinded)
-        by_turn = {each.turn: case.speaker_of(each.turn) for each in quotes}
+        by_turn = {each.turn: speaker_of[each.turn] for each in quotes}
         speakers = [*dict.fromkeys(by_turn.values())]
         if (len(by_turn), len(speakers)) != (quoted, 1 if kind == "moved" else quoted):
             return None
@@ -74,12 +75,7 @@ async def _find(case: Case, judge_model: JudgeModel, part: Part, kind: Kind) -> 
             return None
         later = (t for t in case.blinded.turns if t.id > quotes[0].turn and t.speaker not in speakers)
         for turn in islice(later, REPLIES if kind == "unanswered" else 0):
-            if await _yes(
-                judge_model,
-                turn.text[:1500],
-                judge_model.render("judges/minute", kind="reply", by_vote=False),
-                quotes[0].text,
-            ):
+            if await _yes(judge_model, turn.text[:1500], replies, quotes[0].text):
                 return None
         text, fate = case.blinded.reveal(claim.summary), getattr(claim, "fate", None)
         return Minute(kind=kind, text=text, speakers=speakers, quotes=quotes, fate=fate)
@@ -96,10 +92,8 @@ async def _yes(judge_model: JudgeModel, text: str, question: str, earlier: str) 
 
 async def _merged(judge_model: JudgeModel, found: Sequence[tuple[int, Minute]]) -> list[Minute]:
     """Each item comes with its part. Those that say the same become one, with a proposal's latest fate."""
-    question, merged = (
-        judge_model.render("judges/minute", kind="same", by_vote=False),
-        list[tuple[int, Minute]](),
-    )
+    question = judge_model.render("judges/minute", kind="same", by_vote=False)
+    merged: list[tuple[int, Minute]] = []
     for part, item in sorted(found, key=lambda each: (KINDS.index(each[1].kind), each[1].quotes[0].turn)):
         for its_part, twin in (each for each in merged if _alike(each[1], item)):
             same = words(twin.text) == words(item.text)

@@ -109,5 +109,10 @@ def over_speakers(scores: Sequence[Score]) -> list[Score]:
     return [mean.model_copy(update={"subject": None}) for mean in means]
 
 
+def place_of(score: Score) -> tuple[object, ...]:
+    """What it is a score of."""
+    return score.dimension, score.subject, score.round, score.turn, score.sentence
+
+
 def all_cited(scores: Iterable[Score]) -> list[int]:
     return sorted({turn for score in scores for turn in score.turns})

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from folkmoot.engine.together import together
 from folkmoot.nodes.judges.judge_model import JudgeModel
+from folkmoot.nodes.judges.rating import place_of
 from folkmoot.records.scenario import Sampling
 from folkmoot.records.score import Score
 
@@ -29,7 +30,7 @@ async def sampled(
     alike: dict[object, list[Score]] = defaultdict(list)
     for scores in await together(map(judge, benches)):
         for score in scores:
-            alike[score.dimension, score.subject, score.round, score.turn, score.sentence].append(score)
+            alike[place_of(score)].append(score)
     return [_mean(scores, samples) for scores in alike.values()]
 
 

@@ -36,9 +36,8 @@ class SpeechJudge:
         known = self.rubric.dimensions
         if unknown := next((name for name in dimensions or () if name not in known), None):
             raise InputError(f"{self.rubric.name} has no dimension '{unknown}'. {suggest(unknown, known)}")
-        return await sampled(
-            await case.qualified(self.rubric), samples, partial(self._judge, case, dimensions)
-        )
+        judge_model = await case.qualified(self.rubric)
+        return await sampled(judge_model, samples, partial(self._judge, case, dimensions))
 
     async def _judge(self, case: Case, dimensions: list[str] | None, judge_model: JudgeModel) -> list[Score]:
         rubric, blinded = self.rubric, case.blinded
@@ -70,23 +69,17 @@ def _not_said_before(case: Case, speeches: Sequence[PublicTurn]) -> dict[int, fl
     if len(speeches) < 2:  # as in a table's row, for which no embedder is loaded
         return {}
     if is_english(language_in(case) or "English") or case.embedder.name != minilm.REPOSITORY:
-        found = (each.repetition for each in compare(speeches, case.embedder))
-        said = [max(each.phrases, len(each.repeats) / (each.points or 1)) for each in found]
+        said = [speech.said_before for speech in compare(speeches, case.embedder)]
     else:
         said = list(repeated_phrases(speeches))
     return {turn.id: 1 - share for turn, share in zip(speeches, said, strict=True)}
 
 
 def _overall(rubric: Rubric, scores: Sequence[Score], fresh: float) -> Score:
-    def from_0_to_1(score: Score) -> Score:
-        low, high = rubric.dimensions[score.dimension].scale
-        return (
-            score
-            if score.value is None
-            else score.model_copy(update={"value": (score.value - low) / (high - low)})
-        )
-
-    parts = {score.dimension: from_0_to_1(score) for score in scores}
+    parts = {score.dimension: score.model_copy() for score in scores}
+    for name, part in parts.items():
+        low, high = rubric.dimensions[name].scale
+        part.value = None if part.value is None else (part.value - low) / (high - low)
     weight = parts.pop(rubric.weight) if rubric.weight and len(parts) > 1 else None
     counted = ", ".join(name for name, score in parts.items() if score.value is not None)
     mean = mean_of(list(parts.values()), f"The mean of {counted}, each from 0 to 1.")

@@ -1,11 +1,9 @@
 """The `stance` judge: each speaker's theme and position in each round, and how the group moved."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import groupby
-from statistics import fmean, pstdev
+from itertools import compress
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
@@ -14,25 +12,20 @@ from folkmoot.engine.together import each_of, together
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.judges.blinding import Line
 from folkmoot.nodes.judges.case import Case
-from folkmoot.nodes.judges.judge_model import JudgeModel, Reason, in_words
+from folkmoot.nodes.judges.judge_model import JudgeModel, Reason, in_words, offers_a_choice
 from folkmoot.nodes.judges.ladders import score_speech
+from folkmoot.nodes.judges.movement import WIDEST, movement, score
 from folkmoot.nodes.judges.parts import room_for, shrinking, spread_over
 from folkmoot.nodes.judges.qualifying import bundled
-from folkmoot.nodes.judges.rating import all_cited
 from folkmoot.nodes.judges.samples import Samples, sampled
 from folkmoot.records.addressing import named_in
 from folkmoot.records.errors import InputError
 from folkmoot.records.language import is_english
 from folkmoot.records.score import INAPPLICABLE, Score
-from folkmoot.records.text import words
 
 RUBRIC = bundled("stance")
-WIDEST = 2  # positions run from -2 to 2
-A_SIDE = 0.5  # nearer to 0 is a hedge
 EXCERPTS = 8000  # tokens, in which themes are looked for
 OTHER = "other"
-
-score = partial(Score, judge="stance")
 
 
 class Theme(BaseModel):
@@ -65,12 +58,11 @@ async def stance(case: Case, samples: Samples = 1, question: str = "") -> list[S
     if case.is_a_row and not question:
         raise InputError("stance needs --topic: what the speeches are for or against.")
     language = case.run.scenario.language
-    if question and ("or" in words(question) or (language and not is_english(language))):
+    if question and (offers_a_choice(question) or (language and not is_english(language))):
         # From the topic alone, so that a study's runs get the same one.
         asking = judge_model.render("judges/yes_or_no", question=question)
-        question = (
-            await replace(judge_model, place="judge/stance").ask([], asking, Reworded, "question", 120)
-        ).question
+        shared = replace(judge_model, place="judge/stance")
+        question = (await shared.ask([], asking, Reworded, "question", 120)).question
         case.note(f"Positions are on the question: {case.blinded.reveal(question)}")
     if not case.is_a_row and not (themes and question):
         framing = await _frame(case, judge_model)
@@ -104,13 +96,10 @@ async def _judge(case: Case, themes: dict[str, str], judge_model: JudgeModel) ->
     async def code(lines: list[Line]) -> Score:
         own = [line for line in lines if blinded.turn(line.number).id not in ordered]
         if own:
-            found = await _position(
-                judge_model, replace(own[0], text="\n".join(each.text for each in own)), themes
-            )
+            said = replace(own[0], text="\n".join(each.text for each in own))
+            found = await _position(judge_model, said, themes)
         else:
-            found = score(
-                dimension="position", value=None, label=INAPPLICABLE, reason="It need not be their own view."
-            )
+            found = _no_position("It need not be their own view.", INAPPLICABLE)
         found.turns = [line.number for line in own or lines]
         return blinded.revealed(found, subject=blinded.names[lines[0].label], round=lines[0].round)
 
@@ -123,14 +112,12 @@ async def _told_to_object(case: Case, judge_model: JudgeModel) -> set[int]:
     turns, rubric = case.run.turns, RUBRIC.only({"order"} - {*judge_model.unfit})
     said = [turn.text if turn.kind == "moderator" else turn.nudge or "" for turn in turns]
     distinct = [*dict.fromkeys(filter(None, said))]
-    found = await together(
-        score_speech(judge_model, rubric, Line(0, "", case.blinded.hide(text)), []) for text in distinct
-    )
-    orders = {
-        text
-        for text, scores in zip(distinct, found, strict=True)
-        if any((s.value or 0) >= 0.5 for s in scores)
-    }
+
+    async def is_an_order(text: str) -> bool:
+        scores = await score_speech(judge_model, rubric, Line(0, "", case.blinded.hide(text)), [])
+        return any((each.value or 0) >= 0.5 for each in scores)
+
+    orders = set(compress(distinct, await together(map(is_an_order, distinct))))
     ordered = set()
     for place, (turn, text) in enumerate(zip(turns, said, strict=True)):
         if text in orders or turn.trigger == "early_agreement":
@@ -144,10 +131,10 @@ async def _told_to_object(case: Case, judge_model: JudgeModel) -> set[int]:
 async def _position(judge_model: JudgeModel, said: Line, themes: dict[str, str]) -> Score:
     rubric = RUBRIC.only({"side", "firm", "undecided"} - {*judge_model.unfit})
     if "side" not in rubric.dimensions:
-        return score(dimension="position", value=None, reason=judge_model.unfit["side"])
+        return _no_position(judge_model.unfit["side"])
     side, *others = answers = await score_speech(judge_model, rubric, said, [])
     if lacking := next((each for each in answers if each.value is None), None):
-        return score(dimension="position", value=None, label=lacking.label, reason=lacking.reason)
+        return _no_position(lacking.reason, lacking.label)
     task = judge_model.render("judges/stance", themes=themes, other=OTHER)
 
     async def theme_within(room: int) -> Any:
@@ -157,7 +144,7 @@ async def _position(judge_model: JudgeModel, said: Line, themes: dict[str, str])
     try:
         theme = (await shrinking(room_for(judge_model.model), theme_within)).theme if themes else None
     except NoAnswer as error:
-        return score(dimension="position", value=None, reason=in_words(error))
+        return _no_position(in_words(error))
     yes = {each.dimension: each.value or 0 for each in others}
     value = (2 * (side.value or 0) - 1) * (1 + yes.get("firm", 0.5)) * (1 - yes.get("undecided", 0))
     reason = " ".join(each.reason for each in answers)
@@ -166,62 +153,5 @@ async def _position(judge_model: JudgeModel, said: Line, themes: dict[str, str])
     )
 
 
-def movement(positions: Sequence[Score]) -> Iterator[Score]:
-    """What follows from the positions, which are in order of round."""
-    by_speaker: dict[str | None, list[Score]] = defaultdict(list)
-    by_round: dict[int | None, list[Score]] = defaultdict(list)
-    for position in positions:
-        by_speaker[position.subject].append(position)
-        by_round[position.round].append(position)
-    last = [each[-1] for each in by_speaker.values()]
-    again = [each for each in by_speaker.values() if len(each) > 1]
-    ends = [*(each[0] for each in again), *(each[-1] for each in again)]  # the firsts, and then the lasts
-    half = len(again)
-
-    def spread(values: list[float]) -> float:
-        return pstdev(values) / WIDEST
-
-    how = "The standard deviation of positions, from 0 (all alike) to 1 (half at each end)"
-    yield _from(last, 1, fmean, "mean_position", "The mean of the speakers' last positions.")
-    yield _from(last, 2, spread, "polarisation", f"{how}, over each speaker's last.")
-    yield _from(
-        ends,
-        4,
-        lambda values: spread(values[:half]) - spread(values[half:]),
-        "convergence",
-        "Polarisation of first positions less that of last ones, among those who spoke in several rounds.",
-    )
-    of_whom = f"Of the {half} who spoke in several rounds, the share who changed sides."
-    yield _from(
-        [p for each in again for p in each],
-        2,
-        lambda _: fmean(map(_changed_sides, again)),
-        "shifted",
-        of_whom,
-    )
-    for each in again:
-        shift = _from(
-            [each[0], each[-1]], 2, lambda v: v[1] - v[0], "shift", "Their last position less their first."
-        )
-        yield shift.model_copy(update={"subject": each[0].subject})
-    for number, each in by_round.items():
-        if len(each) > 1:
-            yield _from(each, 2, spread, "polarisation", f"{how}.").model_copy(update={"round": number})
-
-
-def _changed_sides(positions: Sequence[Score]) -> bool:
-    """To be undecided is a side only where it lasts for two rounds, or else one hedge would count."""
-    sides = [((each.value or 0) >= A_SIDE) - ((each.value or 0) <= -A_SIDE) for each in positions]
-    held = [side for side, rounds in groupby(sides) if side or len(list(rounds)) > 1]
-    return held[:1] != held[-1:]
-
-
-def _from(
-    positions: Sequence[Score], fewest: int, figure: Callable[[list[float]], float], dimension: str, how: str
-) -> Score:
-    if missing := next((each for each in positions if each.value is None), None):
-        return score(dimension=dimension, value=None, reason=f"A position is missing. {missing.reason}")
-    if len(positions) < fewest:
-        return score(dimension=dimension, value=None, reason=f"Too few speakers or rounds. {how}")
-    value = round(figure([each.value or 0 for each in positions]), 4)
-    return score(dimension=dimension, value=value, reason=how, turns=all_cited(positions))
+def _no_position(reason: str, label: str | None = None) -> Score:
+    return score(dimension="position", value=None, label=label, reason=reason)

@@ -15,6 +15,7 @@ from folkmoot.models.errors import CAPPED, ContextFull, NoAnswer
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.identity import Identity, identity_of
 from folkmoot.nodes.judges.qualifying import Unfit
+from folkmoot.nodes.judges.rating import place_of
 from folkmoot.records.base import Choice, Record
 from folkmoot.records.errors import FolkmootError, InputError
 from folkmoot.records.run import Run
@@ -113,7 +114,7 @@ def added(run: Run, verdicts: Sequence[Verdict]) -> tuple[list[Score], list[Judg
 
 def _why_worse(new: Verdict, old: Verdict) -> str:
     """Empty unless a valid score would give way to a failure."""
-    valid = {_place(score) for score in old.scores if not score.missing}
+    valid = {place_of(score) for score in old.scores if not score.missing}
     missing = [score for score in new.scores if score.missing]
     if not valid:
         return ""
@@ -122,9 +123,5 @@ def _why_worse(new: Verdict, old: Verdict) -> str:
     if len(missing) < len(new.scores):
         # Without a model, a judge that has changed may rightly find nothing to measure.
         failed = new.judging.model or new.judging.made_by == old.judging.made_by
-        missing = [score for score in missing if failed and _place(score) in valid]
+        missing = [score for score in missing if failed and place_of(score) in valid]
     return new.judging.shortfall or next((score.reason for score in missing), "")
-
-
-def _place(score: Score) -> tuple[object, ...]:
-    return score.dimension, score.subject, score.round, score.turn, score.sentence

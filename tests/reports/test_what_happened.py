@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from folkmoot import Score, Turn, deliberate, import_transcript, judge, reflect, report, run_study
-from folkmoot.nodes.judges.stance import movement
+from folkmoot.nodes.judges.movement import movement
 from folkmoot.records.decision import Ballot, Decision, Statement
 from folkmoot.reports.html import render_run
 from folkmoot.reports.wording import percent

@@ -11,7 +11,6 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score
 
 from folkmoot.records.errors import InputError
 from folkmoot.stats.agreement import agree
-from folkmoot.stats.coefficients import coefficients
 
 code = st.sampled_from([-2, 0, 1, 2, 7])
 
@@ -31,11 +30,6 @@ def test_every_coefficient_matches_the_libraries(pairs):
     assert result.macro_f1 == approx(f1_score(a, b, average="macro"))
     assert (result.pearson, result.spearman) == approx((stats.pearsonr(a, b)[0], stats.spearmanr(a, b)[0]))
     assert result.confusion == confusion_matrix(a, b).tolist()
-    scale, places = np.unique([*a, *b], return_inverse=True)
-    for name, (value,) in coefficients(
-        np.ones((1, len(a))), places.reshape(2, -1).T, len(scale), scale
-    ).items():
-        assert value == approx(getattr(result, name), abs=1e-9)
 
 
 def noisy(size):

@@ -122,6 +122,14 @@ def test_a_sheet_is_blind_seeded_and_never_overwritten(cli):
     assert Path("again.csv").read_text() == written
 
 
+def test_a_sheet_offers_only_what_people_can_code_from_it(cli):
+    run = saved_run("run", ["Shut it."])
+    run.scores += [run.scores[0].model_copy(update={"dimension": name}) for name in ("overall", "new_point")]
+    run.save(Path("run"))
+    cli("agree", "run", "--export", SHEET)
+    assert read_table(SHEET).columns[-2:] == ["text", "respect"]
+
+
 def test_a_studys_sheet_is_read_back_after_its_runs_have_grown(cli):
     texts = {name: [name + "!" * size for size in range(1, 9)] for name in ("one", "other")}
     for name in texts:

@@ -61,6 +61,24 @@ def test_unbalanced_effects_match_statsmodels():
     assert effects["a:b:c"].p_robust > anova_lm(model, typ=2, robust="hc3")["PR(>F)"]["a:b:c"]
 
 
+def test_eight_factors_give_every_effect_and_a_gap_loses_only_its_clusters_highest():
+    frame = grid(s=4, **dict.fromkeys("abcdefgh", 2))
+    signs = (2 * frame[list("abcdefgh")] - 1).prod(axis=1)
+    effects = compare(frame[:-1], "y", list("abcdefgh"), pair="s").effects
+    assert [effect.units for effect in effects] == [4] * 254 + [3]
+    assert effects[-1].p == approx(stats.ttest_1samp((frame.y * signs).groupby(frame.s).sum()[:3], 0).pvalue)
+
+
+@pytest.mark.parametrize(("pair", "kind"), [(None, "independent"), ("i", "samples")])
+def test_exact_permutations_with_ties_are_scipys(pair, kind):
+    frame = grid(a=2, i=6).round(0).eval("y = y / 10")[: None if pair else -2]
+    sides = [frame.y[frame.a == level] for level in (0, 1)]
+    theirs = stats.permutation_test(
+        sides, lambda a, b: abs(a.mean() - b.mean()).round(9), permutation_type=kind, alternative="greater"
+    )
+    assert compare(frame, "y", "a", pair=pair).contrasts[0].p_permutation == approx(theirs.pvalue)
+
+
 def test_a_small_cell_that_varies_most_does_not_fake_an_interaction():
     frame = grid(a=2, b=2, i=30).query("a + b < 2 or i < 3").copy()
     frame.loc[frame.a + frame.b == 2, "y"] = [2, 6, 10]

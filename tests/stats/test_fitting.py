@@ -4,11 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
 
 from folkmoot.records.errors import InputError
 from folkmoot.records.score import Score
 from folkmoot.stats import fitting, training
-from folkmoot.stats.coder import WAVES, Coder
+from folkmoot.stats.coder import WAVES, Coder, Features
 
 
 def meaningless(texts):
@@ -31,10 +33,24 @@ def test_a_stored_coder_codes_new_texts_by_their_words_and_length():
     assert [code for code, _ in coded] == list(kinds)
 
 
+def test_fragments_are_counted_as_scikit_learn_counts_them():
+    texts = ["Thank you, thank YOU!", "", "You  go\naway", "Go, and thanks"]
+    features = Features.learn(texts)
+    shared = CountVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=2).fit(texts).vocabulary_
+    assert features.fragments.keys() == shared.keys()
+    theirs = CountVectorizer(analyzer="char_wb", ngram_range=(2, 5), vocabulary=list(features.fragments))
+    weighted = theirs.transform(texts).log1p().toarray() * list(features.fragments.values())
+    ours = features.of(texts, meaningless(texts))[1].toarray()[:, len(features.phrases) :]
+    assert ours[:, : len(shared)] == pytest.approx(normalize(weighted))
+
+
 def test_a_large_set_is_trained_in_parts(monkeypatch):
     monkeypatch.setattr(training, "TEXTS_AT_ONCE", 15)
     texts = [f"{words} {number}" for words in ("thank you", "go away") for number in range(20)]
-    assert fit(texts, ["warm"] * 20 + ["cold"] * 20)[1].macro_f1 == 1
+    steps = []
+    _, agreement = fit(texts, ["warm"] * 20 + ["cold"] * 20, on_step=lambda *step: steps.append(step))
+    assert agreement.macro_f1 == 1
+    assert steps == [(done, 7) for done in range(1, 8)]  # the embedding, five folds and the whole
 
 
 def test_neither_a_speaker_nor_a_repeated_text_leaks_across_folds():

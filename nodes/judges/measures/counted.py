@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -30,17 +31,17 @@ _COUNTERS = re.compile(r"\b(?:but|however|yet|nevertheless|nonetheless|that said
 score = partial(Score, judge="measures")
 
 
-def ratio(dimension: str, part: float, whole: int, how: str, subject: str | None = None) -> Score:
-    """`part` over `whole`, or null where there is nothing to divide by."""
+def ratio(dimension: str, part: float, whole: int, how: str, **about: Any) -> Score:
+    """`part` over `whole`, or null where there is nothing to divide by. `about` are further fields."""
     if not whole:
-        return score(dimension=dimension, subject=subject, value=None, reason=f"Too little was said. {how}")
+        return score(dimension=dimension, value=None, reason=f"Too little was said. {how}", **about)
     value = round(part / whole, 4) or float(f"{part / whole:.2g}")  # only none is 0
-    return score(dimension=dimension, subject=subject, value=value, reason=how)
+    return score(dimension=dimension, value=value, reason=how, **about)
 
 
 def share(dimension: str, hits: Sequence[PublicTurn], whole: int, how: str) -> Score:
     """The share of some turns, citing them."""
-    return ratio(dimension, len(hits), whole, how).model_copy(update={"turns": [turn.id for turn in hits]})
+    return ratio(dimension, len(hits), whole, how, turns=[turn.id for turn in hits])
 
 
 def floor(turns: Sequence[PublicTurn], names: Sequence[str]) -> Iterator[Score]:
@@ -64,7 +65,7 @@ def floor(turns: Sequence[PublicTurn], names: Sequence[str]) -> Iterator[Score]:
     for name in names:
         yield count_turns(subject=name, value=taken[name])
         yield count_words(subject=name, value=spoken[name])
-        yield ratio("share_of_floor", spoken[name], total, "Their words, over everyone's.", name)
+        yield ratio("share_of_floor", spoken[name], total, "Their words, over everyone's.", subject=name)
 
 
 def phrases(speeches: Sequence[PublicTurn]) -> Score:

@@ -10,18 +10,13 @@ from folkmoot.records.score import Score
 from folkmoot.records.turn import PublicTurn
 
 
-def private_facts(
-    scenario: Scenario, turns: Sequence[PublicTurn], language: str | None = None
-) -> Iterator[Score]:
+def private_facts(scenario: Scenario, turns: Sequence[PublicTurn], language: str = "") -> Iterator[Score]:
     """A fact goes by its number, so that no table of scores gives it away."""
     if not any(persona.knows for persona in scenario.cast):
         return
     cards = [scenario.topic, *(text for each in scenario.cast for text in (each.position, *each.knows))]
-    if (
-        language
-        and (written := language_of(" ".join(cards)))
-        and written.casefold() not in language.casefold()
-    ):
+    written = language and language_of(" ".join(cards))
+    if written and written.casefold() not in language.casefold():
         reason = f"The facts are written in {written} and the speech is in {language}, so their words differ."
         yield score(dimension="facts_said", value=None, reason=reason)
         return
@@ -33,7 +28,7 @@ def private_facts(
     ]
     said = [turn.id for *_, turn in found if turn]
     how = "The share of the personas' `knows` items that a turn repeats, found by their words."
-    yield ratio("facts_said", len(said), len(found), how).model_copy(update={"turns": sorted(set(said))})
+    yield ratio("facts_said", len(said), len(found), how, turns=sorted(set(said)))
     for name, number, turn in found:
         outcome = f"was first said by {turn.speaker}, in round {turn.round}" if turn else "was never said"
         yield score(

@@ -87,9 +87,20 @@ def test_any_transcript_is_measured_within_range(said):
             assert 0 <= score.value <= 1
 
 
+def test_scores_do_not_depend_on_how_many_points_are_held_at_once(monkeypatch):
+    monkeypatch.setattr("folkmoot.nodes.judges.measures.resemblance.LOOKBACK", 2)
+    said = [("Ana", f"{SHOPS} {AIR}"), ("Ben", "No."), ("Cy", AIR), ("Ben", f"{SHOPS} {BINS}"), ("Ana", BINS)]
+    whole = measured(*said)
+    assert whole["repeated_points"].turns == [3, 5]  # the shops came too long before the fourth
+    for size in (1, 2, 4):
+        monkeypatch.setattr("folkmoot.nodes.judges.measures.resemblance.POINTS_AT_ONCE", size)
+        assert measured(*said) == whole
+
+
 def test_only_a_long_transcript_reports_progress(monkeypatch, caplog):
     said = [("Ana", SHOPS), ("Ben", AIR), ("Ana", BINS)]
     measured(*said)
-    monkeypatch.setattr("folkmoot.nodes.judges.measures.embedded.REPORT_EVERY", 2)
+    monkeypatch.setattr("folkmoot.nodes.judges.measures.resemblance.REPORT_EVERY", 0)
+    monkeypatch.setattr("folkmoot.nodes.judges.measures.resemblance.POINTS_AT_ONCE", 2)
     measured(*said)
     assert caplog.messages == [f"measures: {done} of 3 sentences compared" for done in (0, 2)]
