@@ -39,7 +39,7 @@ def _tally(texts: Iterable[list[str]], known: Iterable[str] = ()) -> Tally:
     places = defaultdict(numbers.__next__, zip(known, numbers, strict=False))
     used = [np.fromiter(map(places.__getitem__, terms), np.int32) for terms in texts]
     rows = np.repeat(np.arange(len(used)), [len(each) for each in used])
-    columns = np.concatenate(used or [rows])
+    columns = np.concatenate([np.empty(0, np.int32), *used])
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(used), len(places))), list(places)
 
 

@@ -106,7 +106,7 @@ def _welch_across_strata(difference: float, samples: list[Floats], weights: Floa
     pooled = _pooled_variance(samples)
     shares = weights**2 * np.array([s.var(ddof=1) if len(s) > 1 else pooled for s in samples]) / sizes
     df = min(shares.sum() ** 2 / (shares**2 / np.maximum(sizes - 1, 1)).sum(), (sizes - 1).sum())
-    return _t_test(difference, math.sqrt(shares.sum()), df)
+    return _t_test(difference, math.sqrt(shares.sum()), float(df))
 
 
 def _t_test(difference: float, error: float, df: float) -> Found:

@@ -119,7 +119,7 @@ def _theme_flow(read: list[Speech], themes: list[str], described: Vectors) -> It
         if speech.points:
             cells[speech.turn.speaker, speech.turn.round].append(speech)
     for (name, number), said in cells.items():
-        meaning = np.sum([each.meaning for each in said], axis=0, keepdims=True)
+        meaning = np.array([each.meaning for each in said]).sum(axis=0, keepdims=True)
         cosines = dots(meaning, described)[0] / sum(len(each.points) for each in said)
         near = cosines.max() >= ON_THEME
         yield score(

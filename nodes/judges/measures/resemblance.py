@@ -108,7 +108,7 @@ def _with_earlier(
         vectors = np.array(held)
         for _, of_a_speech in groupby(range(start, oldest + len(held)), places.__getitem__):
             numbers = np.array(list(of_a_speech))
-            earlier, own = before(numbers[0]), vectors[numbers - oldest]
+            earlier, own = before(int(numbers[0])), vectors[numbers - oldest]
             # `@` would start threads, and could round two copies of a point differently.
             cosines = np.vecdot(vectors[earlier.start - oldest : earlier.stop - oldest, None], own).T
             yield from zip(numbers, own, repeat(earlier), cosines, strict=False)
