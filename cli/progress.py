@@ -3,27 +3,40 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from folkmoot.records.text import printable
 from folkmoot.reports.progress import latest
 
 LOG_EVERY = 10  # seconds
 
 
-@contextmanager
-def showing(otherwise: str) -> Iterator[None]:
+def showing(otherwise: str) -> AbstractContextManager[None]:
     """What the work says of itself, or `otherwise` while it says nothing."""
+    return _shown(lambda: latest() or otherwise)
 
-    def describe() -> str:
-        return latest() or otherwise
 
-    with spinning(describe) if Console(stderr=True).is_terminal else _logging(describe):
-        yield
+def _shown(describe: Callable[[], str]) -> AbstractContextManager[None]:
+    return spinning(describe) if Console(stderr=True).is_terminal else _logging(describe)
+
+
+@contextmanager
+def showing_count(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Say what is being done, and show what it is told: how many are done, of how many."""
+    print(printable(doing), file=sys.stderr)
+    count = "Starting"
+
+    def tell(done: int, of: int) -> None:
+        nonlocal count
+        count = f"{done:,} of {of:,}"
+
+    with _shown(lambda: count):
+        yield tell
 
 
 @contextmanager

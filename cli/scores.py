@@ -1,7 +1,7 @@
 """The terminal's view of judging."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from folkmoot.cli.live import describe_usage
@@ -19,20 +19,6 @@ def working(doing: str, journal: Journal | None) -> Iterator[None]:
     print(printable(doing), file=sys.stderr)
     with spinning(lambda: describe_usage(journal.usage)) if journal is not None else nullcontext():
         yield
-
-
-@contextmanager
-def counting(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """Say what is being done and, in a terminal, show what it is told: how many are done, of how many."""
-    print(printable(doing), file=sys.stderr)
-    count = ""
-
-    def tell(done: int, of: int) -> None:
-        nonlocal count
-        count = f"{done:,} of {of:,}"
-
-    with spinning(lambda: count):
-        yield tell
 
 
 def print_speakers(run: Run) -> None:

@@ -23,7 +23,9 @@ async def together[T](work: Iterable[Awaitable[T]]) -> list[T]:
     return results
 
 
-async def each_of[A, T](items: Iterable[A], work: Callable[[A], Awaitable[T]], at_once: int = 32) -> list[T]:
+async def map_together[A, T](
+    items: Iterable[A], work: Callable[[A], Awaitable[T]], at_once: int = 32
+) -> list[T]:
     """As `together`, for any number of items. After a failure no more are begun."""
     waiting, results = list(enumerate(items))[::-1], dict[int, T]()
 

@@ -98,7 +98,7 @@ def unit(vectors: Vectors) -> Vectors:
 
 def dots(rows: Vectors, columns: Vectors) -> Vectors:
     """Every pair's dot product. Unlike `@`, it starts no threads, and rounds alike in any shape."""
-    products: Vectors = np.einsum("ik,jk->ij", rows, columns)
+    products: Vectors = np.vecdot(columns[:, None], rows).T
     return products
 
 

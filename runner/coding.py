@@ -1,13 +1,11 @@
 """Where run records and the embedder meet the statistics: training a coder, and coding turns with it."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from folkmoot.memory.embedder import BATCH, Embedder, Vectors
+from folkmoot.memory.embedder import Embedder
 from folkmoot.records.errors import InputError
 from folkmoot.records.run import RUN_FILE, Run
 from folkmoot.records.score import Score
@@ -42,7 +40,7 @@ def fit_table(
     return fit_coder(
         table.texts(text),
         codes(table, label),
-        lambda texts: _vectors(embedder, texts),
+        embedder.vectors,
         dimension=table.column(label),
         embedder=embedder.name,
         groups=levels(table, group) if group else None,
@@ -72,7 +70,7 @@ def code_turns(run: Run, coder_file: Path) -> list[Score]:
     ]
     scores = []
     for turn, (code, chance) in zip(
-        turns, coder.classifier.code(texts, _vectors(embedder, texts), np.array(judged)), strict=True
+        turns, coder.classifier.code(texts, embedder.vectors(texts), np.array(judged)), strict=True
     ):
         scores.append(
             Score(
@@ -96,13 +94,6 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
         file for path in paths for file in ([] if (path / RUN_FILE).exists() else runs_in(path)) or [path]
     )
     return list(map(Run.read, files))
-
-
-def _vectors(embedder: Embedder, texts: Sequence[str]) -> Vectors:
-    """Embedding is most of the work here, and one call uses only one core."""
-    batches = [texts[start : start + BATCH] for start in range(0, len(texts), BATCH)]
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return np.vstack(list(threads.map(embedder.vectors, batches)))
 
 
 def masking(run: Run) -> Callable[[str], str]:

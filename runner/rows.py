@@ -8,7 +8,7 @@ from folkmoot.config.judging import set_up_judging
 from folkmoot.config.scenarios import Change, set_up
 from folkmoot.engine.blocking import wait_for
 from folkmoot.engine.context import Engine, RunContext
-from folkmoot.engine.together import each_of
+from folkmoot.engine.together import map_together
 from folkmoot.nodes.judges.verdicts import Verdict, hear, identities_of
 from folkmoot.records.base import digest
 from folkmoot.records.errors import FolkmootError, InputError
@@ -87,7 +87,7 @@ async def _hear_each(
             raise FolkmootError(verdict.judging.note)
         on_row(len(verdicts), len(texts))
 
-    await each_of(texts, one)
+    await map_together(texts, one)
     return verdicts
 
 

@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Score each row of a table of texts. Nothing is paid for twice."""
     from folkmoot.cli.live import describe_usage
-    from folkmoot.cli.scores import counting
+    from folkmoot.cli.progress import showing_count
     from folkmoot.reports.panels import cautions
     from folkmoot.reports.wording import amount
     from folkmoot.runner.rows import code_table
@@ -36,7 +36,7 @@ def command(
     changes = options.changes_from_flags(
         assignments, judges=[judge], judge_model=judge_model, judge_check=check
     )
-    with counting(f"Coding {table} with {judge}") as on_row:
+    with showing_count(f"Coding {table} with {judge}") as on_row:
         coded = code_table(table, text, out, changes, topic, on_row)
     rows, notes = [], []
     for name in dict.fromkeys(name for row in coded.scores for name in row):

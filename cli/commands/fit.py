@@ -27,7 +27,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Train an offline coder on coded turns, and measure it."""
-    from folkmoot.cli.scores import counting
+    from folkmoot.cli.progress import showing_count
     from folkmoot.runner.coding import fit_table
     from folkmoot.stats.coder import Coder
 
@@ -36,7 +36,7 @@ def command(
             Coder.read(out)
         except InputError:
             raise InputError(f"{out} exists and is not a coder. Give --out another name.") from None
-    with counting("Fitting and cross-validating...") as on_step:
+    with showing_count("Fitting and cross-validating...") as on_step:
         coder, agreement = fit_table(table, text, label, group, judge, on_step)
     print_agreement(agreement, as_json)
     if out:

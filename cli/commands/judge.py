@@ -40,7 +40,7 @@ def command(
     from folkmoot.cli.live import describe_usage, print_outcome
     from folkmoot.cli.scores import print_speakers, working
     from folkmoot.engine.blocking import wait_for
-    from folkmoot.engine.together import each_of
+    from folkmoot.engine.together import map_together
     from folkmoot.nodes.judges.identity import identity_of
     from folkmoot.runner.driver import adrive
     from folkmoot.runner.judging import AddingScores, add_codes
@@ -73,5 +73,5 @@ def command(
             if each.shortfall and each.judge in heard and each.model in (None, setup.scenario.judge_model)
         ]
 
-    if shortfalls := [each for found in wait_for(each_of(records, one, 16)) for each in found]:
+    if shortfalls := [each for found in wait_for(map_together(records, one, 16)) for each in found]:
         raise FolkmootError(shortfalls[0])

@@ -8,6 +8,7 @@ from folkmoot.config.plugins import JUDGES
 from folkmoot.config.scenarios import VERSION
 from folkmoot.presets.catalogue import FOLDER
 from folkmoot.prompts.templates import BUNDLED
+from folkmoot.records import text
 from folkmoot.records.base import Choice, digest
 from folkmoot.records.scenario import Scenario
 from folkmoot.transcripts import matcher
@@ -15,7 +16,7 @@ from folkmoot.transcripts import matcher
 # Read at import, since Studio forbids file access inside a node.
 _FILES = [*sorted(Path(__file__).parent.rglob("*.py")), *sorted((FOLDER / "rubrics").glob("*.yaml"))]
 _BLINDING = ("matcher.py", "mentions.py", "speech.py", "lexicon.py")  # they settle what a judge reads
-_FILES += [Path(matcher.__file__).with_name(name) for name in _BLINDING]
+_FILES += [Path(matcher.__file__).with_name(name) for name in _BLINDING] + [Path(text.__file__)]
 _OURS = digest([VERSION, *(file.read_text(encoding="utf-8") for file in _FILES)])
 _ASKING = ("judges/", "retry/format", "retry/again")
 
@@ -39,4 +40,4 @@ def identity_of(choice: Choice, scenario: Scenario, objects: Objects) -> Identit
 
 
 def judges_templates(scenario: Scenario) -> list[str]:
-    return [text for name, text in (BUNDLED | scenario.prompts).items() if name.startswith(_ASKING)]
+    return [source for name, source in (BUNDLED | scenario.prompts).items() if name.startswith(_ASKING)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 
-from folkmoot.engine.together import each_of
+from folkmoot.engine.together import map_together
 from folkmoot.memory import minilm
 from folkmoot.nodes.judges.case import Case
 from folkmoot.nodes.judges.judge_model import JudgeModel
@@ -57,7 +57,7 @@ class SpeechJudge:
                 for each in ([*scores, _overall(kept, scores, fresh.get(turn.id, 1))] if combined else scores)
             ]
 
-        codes = [each for scores in await each_of(range(len(speeches)), score) for each in scores]
+        codes = [each for scores in await map_together(range(len(speeches)), score) for each in scores]
         groups: dict[tuple[str | None, str], list[Score]] = defaultdict(list)
         for subject, code in [*((None, code) for code in codes), *((code.subject, code) for code in codes)]:
             groups[subject, code.dimension].append(code)

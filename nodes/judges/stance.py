@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from folkmoot.engine.together import each_of, together
+from folkmoot.engine.together import map_together, together
 from folkmoot.models.errors import NoAnswer
 from folkmoot.nodes.judges.blinding import Line
 from folkmoot.nodes.judges.case import Case
@@ -103,7 +103,7 @@ async def _judge(case: Case, themes: dict[str, str], judge_model: JudgeModel) ->
         found.turns = [line.number for line in own or lines]
         return blinded.revealed(found, subject=blinded.names[lines[0].label], round=lines[0].round)
 
-    positions = await each_of(cells.values(), code)
+    positions = await map_together(cells.values(), code)
     return positions + list(movement([each for each in positions if each.label != INAPPLICABLE]))
 
 

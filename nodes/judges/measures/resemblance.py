@@ -9,7 +9,7 @@ from itertools import groupby, repeat
 
 import numpy as np
 
-from folkmoot.memory.embedder import Embedder, Vectors
+from folkmoot.memory.embedder import Embedder, Vectors, dots
 from folkmoot.memory.passages import passages
 from folkmoot.nodes.phrases import LOOKBACK, repeated_phrases
 from folkmoot.records.text import words
@@ -109,6 +109,5 @@ def _with_earlier(
         for _, of_a_speech in groupby(range(start, oldest + len(held)), places.__getitem__):
             numbers = np.array(list(of_a_speech))
             earlier, own = before(int(numbers[0])), vectors[numbers - oldest]
-            # `@` would start threads, and could round two copies of a point differently.
-            cosines = np.vecdot(vectors[earlier.start - oldest : earlier.stop - oldest, None], own).T
+            cosines = dots(own, vectors[earlier.start - oldest : earlier.stop - oldest])
             yield from zip(numbers, own, repeat(earlier), cosines, strict=False)
