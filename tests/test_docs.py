@@ -16,10 +16,32 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The examples of release 0.1.0's manual, which must keep working. Never rewrite them.
 RELEASE = ROOT / "tests/release"
-BLOCK = re.compile(r"^```(python|yaml|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|yaml|bash|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
 OTHER_PROVIDER = re.compile(r"\b(?:local|ollama|lmstudio):(?=\w)")
-NOT_OURS = ("pip ", "pytest", "export ", "python3 start.py ")  # .ci/run installs and tests as the README says
+# Installing and testing, which .ci/run does, and servers, which have tests of their own.
+NOT_OURS = re.compile(r"pip |pytest|export |python3 start.py |\.ci/run|dask |langgraph ")
+# What only a reader has: a cluster, others' data, people's codes, or a package that they were sent.
+OUT_OF_REACH = re.compile(
+    r"--cluster|sotopia:[Fd]|debates/|speeches.csv|codes[ =]sheet|roundtable --export|report records"
+)
+VARIABLES = re.compile(r"^(?:[A-Z_]+=\S+ )+")
+FULL_STUDY = re.compile(r"folkmoot study [\w-]+ .*--judge-model")  # hundreds of runs
+
+
+def commands_in(block, language):
+    """A `console` block also shows what its commands print."""
+    lines = block.replace("\\\n", " ").splitlines()
+    if language == "console":
+        typed = [VARIABLES.sub("", line[2:]) for line in lines if line.startswith("$ ")]
+        lines = [
+            line + " --dry-run" * bool(FULL_STUDY.match(line))
+            for line in typed
+            if not OUT_OF_REACH.search(line)
+        ]
+    return [
+        words for line in lines if not NOT_OURS.match(line) and (words := shlex.split(line, comments=True))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -32,13 +54,18 @@ NOT_OURS = ("pip ", "pytest", "export ", "python3 start.py ")  # .ci/run install
     ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
 def test_examples(page, cli, server, monkeypatch, request):
-    if re.search("^folkmoot (?:minutes|code) ", page.read_text("utf-8"), re.MULTILINE):
+    if re.search("^folkmoot (?:minutes|code) |judges=speech_dqi", page.read_text("utf-8"), re.MULTILINE):
         request.getfixturevalue("competent")  # these end with an error where the model fails its check
     monkeypatch.setenv("FOLKMOOT_MODEL", server.model)
+    monkeypatch.setattr("builtins.input", lambda prompt="": "skip")
     server.words = 12
+    if "folkmoot power" in page.read_text("utf-8"):  # a pilot needs scores that vary
+        server.prefix = lambda request: "We have been over this same ground before. " * (request.seed % 2)
     shutil.copytree((RELEASE if RELEASE in page.parents else ROOT) / "examples", "examples")
     namespace = {"__name__": "manual"}
     for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "console" and RELEASE in page.parents:  # 0.1.0's were only sketches
+            continue
         code = OTHER_PROVIDER.sub("openai:", block)
         if named := FILE_NAME.match(code):
             Path(named[1]).write_text(code, "utf-8")
@@ -47,11 +74,10 @@ def test_examples(page, cli, server, monkeypatch, request):
         elif language == "yaml":
             assert isinstance(parse_yaml(code, page.name)[0], dict)
         else:
-            for line in code.replace("\\\n", " ").splitlines():
-                if (words := shlex.split(line, comments=True)) and not line.startswith(NOT_OURS):
-                    assert words[0] == "folkmoot", line
-                    done = cli(*words[1:])
-                    assert done.returncode == 0, f"{line}\n{done.stderr}"
+            for program, *arguments in commands_in(code, language):
+                assert program == "folkmoot"
+                done = cli(*arguments)
+                assert done.returncode == 0, f"{arguments}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
