@@ -6,6 +6,7 @@ import runpy
 import shlex
 import shutil
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
@@ -60,7 +61,9 @@ def test_examples(page, cli, server, monkeypatch, request):
     monkeypatch.setattr("builtins.input", lambda prompt="": "skip")
     server.words = 12
     if "folkmoot power" in page.read_text("utf-8"):  # a pilot needs scores that vary
-        server.prefix = lambda request: "We have been over this same ground before. " * (request.seed % 2)
+        server.prefix = lambda request: (
+            "We have been over this same ground before. " * (crc32(request.prompt) % 2)
+        )
     shutil.copytree((RELEASE if RELEASE in page.parents else ROOT) / "examples", "examples")
     namespace = {"__name__": "manual"}
     for language, block in BLOCK.findall(page.read_text("utf-8")):
