@@ -58,8 +58,10 @@ def _settings(connection: Connection, asking: Asking, call: Call, bound: dict[st
     if dialect.cache_rule:
         settings["cache_marks"] = True
     if is_embedded(connection.name):
-        # Of a prompt that is wholly cached, the last token is computed alone. That rounds differently.
-        if (prompt := hash(repr(request["messages"]))) in connection.quirks.prompts:
+        # A token that is computed alone rounds differently: the last of a prompt that is wholly cached, and
+        # each that the model wrote, which the cache would serve where a prompt repeats them as its own.
+        prompt = hash(repr(messages := request["messages"]))
+        if prompt in connection.quirks.prompts or any(each["role"] == "assistant" for each in messages):
             settings["cache_prompt"] = False
         connection.quirks.prompts.add(prompt)
     if request.get("logprobs"):

@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import subprocess
@@ -7,9 +8,14 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("FOLKMOOT_THREADS", "1")  # the tests run side by side, a core each
+gc.set_threshold(50_000)  # as the command line has it
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # all that was imported stays, and need not be looked through again
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """Making the LangChain chat model for a name. All of this blocks."""
 
 import os
+from functools import cache
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -40,12 +41,23 @@ def _http(url: str) -> dict[str, Any]:
     return {"trust_env": not is_this_machine(url), "follow_redirects": False}
 
 
+@cache
+def _tls(trust_env: bool, *certificates: str | None) -> Any:
+    """Reading the certificates takes longer than a short run's calls."""
+    import httpx2
+
+    return httpx2.create_ssl_context(trust_env=trust_env)
+
+
 def _openai_http(url: str, headers: dict[str, str] | None = None) -> Any:
     import httpx2
     import openai
 
     return openai.DefaultAsyncHttpxClient(
-        **_http(url), headers=headers, limits=httpx2.Limits(keepalive_expiry=4)
+        **(http := _http(url)),
+        verify=_tls(http["trust_env"], os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
+        headers=headers,
+        limits=httpx2.Limits(keepalive_expiry=4),
     )
 
 

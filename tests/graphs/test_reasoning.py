@@ -57,7 +57,15 @@ def test_each_condition_completes_at_one_call_a_strategy(server, town, condition
 def test_the_embedded_model_gives_every_strategy_a_valid_answer():
     scenario = {"topic": "Tea or coffee?", "personas": [{"name": "Ana", "reasoning": []}, {"name": "Ben"}]}
     names = ["slow", "emp", "bdi", "mro"]
-    run = deliberate(scenario, model="local:tiny", reasoning=names, turns=2, memory=False, judges=[])
+    run = deliberate(
+        scenario,
+        model="local:tiny",
+        sampling={"max_tokens": 20},
+        reasoning=names,
+        turns=2,
+        memory=False,
+        judges=[],
+    )
     assert list(run.turns[1].reasoning) == names
     assert run.turns[1].text
 

@@ -30,10 +30,15 @@ QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
 # Says one thing, then waits in a long call. Any connection that leaves this machine is an error.
 SPEAKER = f"""
 import asyncio, json, sys
+from folkmoot.records.scenario import Sampling
 from folkmoot.models.caller import Caller
+from folkmoot.records.scenario import Sampling
 from folkmoot.models.local.embedded import serve
+from folkmoot.records.scenario import Sampling
 from folkmoot.prompts.templates import Templates
+from folkmoot.records.scenario import Sampling
 from folkmoot.records.journal import Journal
+from folkmoot.records.scenario import Sampling
 from folkmoot.records.scenario import Sampling
 
 def stay_home(event, arguments):
@@ -128,6 +133,13 @@ def test_the_converted_model_knows_something_and_reuses_its_prefix(run):
     tiny.say("turn/2", messages=longer, model="local:tiny", max_tokens=4)
     assert tiny.caller.usage.cached_tokens - before.cached_tokens >= before.input_tokens - 8
     assert tiny.caller.usage.cost == 0
+
+
+@pytest.mark.real_model
+def test_a_yes_or_no_is_read_from_real_probabilities(run):
+    question = [{"role": "user", "content": "Is Paris in France?"}]
+    weighed = asyncio.run(run().caller.weigh(question, ["answer"], model="local:tiny", place="1"))
+    assert 0 < weighed["answer"] < 1
 
 
 @pytest.mark.real_model

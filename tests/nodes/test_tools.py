@@ -110,7 +110,9 @@ def test_a_call_that_is_written_as_text_is_never_spoken(server, town, tag, argum
 
 @pytest.mark.real_model
 def test_the_embedded_model_fills_in_a_valid_call(play):
-    turn = play(model="local:tiny", turns=1).turns[0]
+    turn = play(
+        model="local:tiny", turns=1, sampling={"max_tokens": 24}, **{"personas.0.max_tool_calls": 1}
+    ).turns[0]
     assert turn.kind == "speech" and not turn.failures
     assert all(list(call.arguments) == ["street"] for call in turn.tool_calls)
 

@@ -6,9 +6,11 @@ pytestmark = pytest.mark.real_model
 SMALL = {"model": "local:tiny", "judges": [], "sampling": {"max_tokens": 24}}
 
 
-def test_the_same_seed_gives_the_same_transcript():
+@pytest.mark.parametrize("perspective", ["shared", "mirrored"])
+def test_the_same_seed_gives_the_same_transcript(perspective):
+    chat = {"perspective": perspective, "turns": 4, "closing": False, **SMALL}
     first, again, other = (
-        [turn.text for turn in deliberate("ai-art", **SMALL, turns=4, seed=seed, out=out).turns]
+        [turn.text for turn in deliberate("open-chat", **chat, seed=seed, out=out).turns]
         for seed, out in [(1, "a"), (1, "b"), (2, "c")]
     )
     assert all(first)

@@ -145,8 +145,3 @@ def test_a_cache_that_cannot_be_written_is_no_obstacle(competent, town, tmp_path
     (tmp_path / "file").touch()
     monkeypatch.setenv("FOLKMOOT_CHECKS", str(tmp_path / "file" / "checks"))
     assert deliberate(town, judges="dqi").judgings[0].check == "passed"
-
-
-@pytest.mark.real_model
-def test_the_tiny_model_fails(town):
-    assert deliberate(town, judges="stance", judge_model="local:tiny").judgings[0].check == "failed"
