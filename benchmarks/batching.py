@@ -47,7 +47,7 @@ def main(model: str = "small") -> None:
                 started = time.perf_counter()
                 texts = list(threads.map(ask, [url] * 3, prompts, [0, apart, 2 * apart]))
                 seconds = time.perf_counter() - started
-                same = sum(map(str.__eq__, texts, alone.setdefault(name, texts)))
+                same = sum(map(str.__eq__, texts, alone.setdefault(name, texts), strict=True))
                 print(f"{name}, {slots} at once, sent {apart} s apart: {seconds:.0f} s, {same} of 3 the same")
 
 

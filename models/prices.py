@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable
 
+from folkmoot.models.providers.addresses import is_this_machine
 from folkmoot.records.errors import InputError
 from folkmoot.records.usage import Usage
 
@@ -50,6 +51,8 @@ def _price_from_environment() -> Price | None:
 
 
 def _list_price(model: str, url: str | None, seller: str | None) -> Price | None:
+    if url and is_this_machine(url):  # on no list, and the list takes a third of a second to load
+        return None
     import genai_prices
 
     def price(usage: Usage) -> float:

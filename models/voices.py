@@ -51,6 +51,8 @@ def plain(label: str) -> str:
 
 
 def labels_in(text: str, speaker: str, others: Sequence[str]) -> Iterator[Label]:
+    if not any(mark in text for mark in ":：\n"):  # as in most replies
+        return
     names, whole, position, offset = _names(speaker, tuple(others)), text, 0, 0
     among_headings = any(plain(heading) not in names for heading in _HEADING.findall(text))
     while match := _LABEL.search(text, position):

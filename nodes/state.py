@@ -1,10 +1,11 @@
 """The state of a deliberation, how updates merge into it, and its likeness to the run record."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, TypedDict
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Annotated, Any, Self, TypedDict
 
-from langgraph.channels import EphemeralValue
+from langgraph.channels import BinaryOperatorAggregate, EphemeralValue
 from langgraph.channels.delta import DeltaChannel
 from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
@@ -71,10 +72,17 @@ def _merge_scenario(old: Any, new: Any) -> Any:
     return new
 
 
-def _as(kind: Any) -> Callable[[Any, Any], Any]:
+class _Reduced(BinaryOperatorAggregate[Any]):
+    """LangGraph copies every channel at every turn, and its own `copy` builds a blank value each time."""
+
+    def copy(self) -> Self:
+        return copy(self)
+
+
+def _as(kind: Any) -> _Reduced:
     """The last value written, with its type: Studio hands an edited value back as plain data."""
     adapter = TypeAdapter(kind)
-    return lambda _, new: adapter.validate_python(new)
+    return _Reduced(kind, lambda _, new: adapter.validate_python(new))
 
 
 class Settled(Record):
@@ -90,7 +98,7 @@ class Opening(TypedDict, total=False):
     topic: str
     # Checkpoints hold what each step added, not the whole transcript again.
     turns: Annotated[list[Turn], DeltaChannel(merge_turns, snapshot_frequency=1000)]
-    scenario: Annotated[Scenario, _merge_scenario]  # as input, also a preset's name or a file
+    scenario: Annotated[Scenario, _Reduced(Scenario, _merge_scenario)]  # as input, also a preset or a file
     prepared: Prepared
 
 

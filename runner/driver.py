@@ -24,7 +24,7 @@ Ask = Callable[[Question], Any | Awaitable[Any]]
 OnState = Callable[[State], object]
 
 _QUICK_TO_SAVE = 100  # turns: each further hundred puts a second between saves
-_UNWATCHED_SECONDS = 2  # between saves in a study, whose many runs share one processor
+_UNWATCHED_SECONDS = 5  # between saves in a study, whose many runs share one processor
 
 
 def ask_at_the_keyboard(question: Question) -> str:

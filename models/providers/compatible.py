@@ -1,10 +1,12 @@
 """ChatOpenAI for servers that only resemble OpenAI's."""
 
 import json
-from typing import Any
+from typing import Any, cast
 
-from langchain_core.messages import BaseMessage
+from langchain_core.callbacks import AsyncCallbackManager
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
+from langchain_core.runnables import RunnableConfig, ensure_config
 from langchain_openai import ChatOpenAI
 
 from folkmoot.models.faults import Fault, diagnose_response
@@ -40,6 +42,13 @@ class ChatCompatible(ChatOpenAI):
 
 class ChatDirect(ChatCompatible):
     """For a model that is given by name. ChatOpenAI would make typed objects of a reply, in a thread."""
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AIMessage:
+        """Where no callback or trace would hear of the call, it is not announced."""
+        if AsyncCallbackManager.configure(ensure_config(config).get("callbacks")).handlers:
+            return await super().ainvoke(input, config, **options)
+        result = await self._agenerate_with_cache(convert_to_messages(input), **options)
+        return cast(AIMessage, result.generations[0].message)
 
     async def _agenerate(
         self,
