@@ -70,9 +70,18 @@ class Process:
             self._answers.flush()
 
 
+def _loop() -> asyncio.AbstractEventLoop:
+    """uvloop saves a twentieth of a busy worker's time, and has no build for Windows."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
 def main() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a plug-in may print
-    asyncio.run(Process(answers).serve())
+    asyncio.run(Process(answers).serve(), loop_factory=_loop)
     sys.stdout.flush()
     os._exit(0)  # the reading thread may hold the lock of stdin

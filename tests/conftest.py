@@ -19,7 +19,7 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path, tmp_path_factory, monkeypatch):
+def _isolated(tmp_path, monkeypatch):
     """No test writes into the checkout, or reaches a provider with the developer's key."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
@@ -30,7 +30,7 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
             or name == "FOLKMOOT_MODEL"
         ):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("FOLKMOOT_CHECKS", str(tmp_path_factory.mktemp("checks")))
+    monkeypatch.setenv("FOLKMOOT_CHECKS", f"{tmp_path}-checks")
 
 
 @pytest.fixture

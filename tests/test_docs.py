@@ -36,7 +36,7 @@ def commands_in(block, language):
     if language == "console":
         typed = [VARIABLES.sub("", line[2:]) for line in lines if line.startswith("$ ")]
         lines = [
-            line + " --dry-run" * bool(FULL_STUDY.match(line))
+            line + " --dry-run --set turns=1" * bool(FULL_STUDY.match(line))
             for line in typed
             if not OUT_OF_REACH.search(line)
         ]

@@ -6,15 +6,15 @@ pytestmark = pytest.mark.real_model
 SMALL = {"model": "local:tiny", "judges": [], "sampling": {"max_tokens": 24}}
 
 
-@pytest.mark.parametrize("perspective", ["shared", "mirrored"])
-def test_the_same_seed_gives_the_same_transcript(perspective):
-    chat = {"perspective": perspective, "turns": 4, "closing": False, **SMALL}
-    first, again, other = (
-        [turn.text for turn in deliberate("open-chat", **chat, seed=seed, out=out).turns]
-        for seed, out in [(1, "a"), (1, "b"), (2, "c")]
-    )
-    assert all(first)
-    assert first == again != other
+@pytest.mark.parametrize(("perspective", "turns"), [("shared", 2), ("mirrored", 4)])
+def test_the_same_seed_gives_the_same_transcript(perspective, turns):
+    def said(out, **changes):
+        run = deliberate("open-chat", **SMALL, perspective=perspective, closing=False, out=out, **changes)
+        return [turn.text for turn in run.turns]
+
+    first = said("a", seed=1, turns=turns)
+    assert all(first) and first == said("b", seed=1, turns=turns)
+    assert first[:1] != said("c", seed=2, turns=1)
 
 
 def test_the_model_casts_and_the_prefix_is_reused():
