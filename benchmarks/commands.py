@@ -71,6 +71,7 @@ def seconds(command: str, size: int, folder: Path) -> float:
 
 with ScriptedServer(words=60, keep_requests=False) as server, tempfile.TemporaryDirectory() as home:
     os.environ["FOLKMOOT_MODEL"] = server.model
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
     folders = {times: Path(home, str(times)) for times in (1, 10)}
     for times, folder in folders.items():
         folder.mkdir()

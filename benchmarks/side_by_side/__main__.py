@@ -181,7 +181,8 @@ def main() -> None:
     if unknown := set(chosen) - set(ROWS):
         parser.error(f"no row {min(unknown)}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    for side in (ours, theirs):  # so that neither pays for reading its libraries from the disk
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for side in (ours, theirs):  # so that neither pays for reading its code from the disk, or compiling it
         side(Work("instant", rounds=1, runs=2))
     print("| Work | Recalls a turn | Figure | Folkmoot | AgentChat | Times better | Target |")
     print("|---|--:|---|--:|--:|--:|---|")
