@@ -42,8 +42,8 @@ def _http(url: str) -> dict[str, Any]:
 
 
 @cache
-def _tls(trust_env: bool, *certificates: str | None) -> Any:
-    """Reading the certificates takes longer than a short run's calls."""
+def _tls(trust_env: bool, *where: str | None) -> Any:
+    """Reading the certificates is slow, so it is done again only when `where` they are has changed."""
     import httpx2
 
     return httpx2.create_ssl_context(trust_env=trust_env)
@@ -53,11 +53,10 @@ def _openai_http(url: str, headers: dict[str, str] | None = None) -> Any:
     import httpx2
     import openai
 
+    http = _http(url)
+    tls = _tls(http["trust_env"], os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     return openai.DefaultAsyncHttpxClient(
-        **(http := _http(url)),
-        verify=_tls(http["trust_env"], os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
-        headers=headers,
-        limits=httpx2.Limits(keepalive_expiry=4),
+        **http, verify=tls, headers=headers, limits=httpx2.Limits(keepalive_expiry=4)
     )
 
 
